@@ -7,5 +7,5 @@ import java.lang.annotation.Target;
 
 /** Marks routes whose URL is not checked, because a proxy appends its client's path and query to it. */
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.METHOD, ElementType.TYPE})
+@Target(ElementType.METHOD)
 public @interface AnyParameters {}

@@ -40,7 +40,7 @@ final class FailureMappers {
         Key key = keys.shownBy(context.request());
         Grant grant = key == null ? Grant.NONE : key.forPath(context.normalizedPath());
         String detail = grant == Grant.NONE
-                ? "This key is for another app than %s; use a key for that app, or one for all apps"
+                ? "This key is for another app, so it does not allow %s; use a key for that app, or one for all apps"
                         .formatted(route(context))
                 : "This key has the role %s, which does not allow %s; /q/openapi names the role that each route needs"
                         .formatted(grant.label(), route(context));
@@ -51,7 +51,8 @@ final class FailureMappers {
     @ServerExceptionMapper({NotFoundException.class, WebApplicationException.class})
     Response unmatched(WebApplicationException failure, RoutingContext context) {
         HttpServerRequest request = context.request();
-        int status = failure.getResponse().getStatus();
+        int given = failure.getResponse().getStatus();
+        int status = given == 404 && Routes.pathExists() ? 405 : given;
         String detail = switch (status) {
             case 404 -> "There is no route %s; /q/swagger-ui lists them all".formatted(route(context));
             case 405 ->

@@ -1,9 +1,12 @@
 package io.rollcall.web;
 
+import static io.rollcall.refusal.Refusal.quote;
+
 import io.quarkus.arc.Arc;
 import io.rollcall.refusal.BadInput;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.container.DynamicFeature;
@@ -24,8 +27,7 @@ public final class RouteChecks implements DynamicFeature {
     @Override
     public void configure(ResourceInfo route, FeatureContext features) {
         Method method = route.getResourceMethod();
-        boolean lenient = method.isAnnotationPresent(AnyParameters.class)
-                || route.getResourceClass().isAnnotationPresent(AnyParameters.class);
+        boolean lenient = method.isAnnotationPresent(AnyParameters.class);
         features.register(new Filter(lenient ? null : new QueryParameters(method), BodyKind.of(method)));
     }
 
@@ -48,6 +50,12 @@ public final class RouteChecks implements DynamicFeature {
                 String flaw = Urls.flaw(request.uri());
                 if (flaw != null) {
                     throw new BadInput(flaw);
+                }
+                // The router drops an empty or dotted last part, which would turn "users/.." into the app itself.
+                if (HttpMethod.DELETE.equals(request.method())
+                        && routing.normalizedPath().endsWith("/")) {
+                    throw new BadInput("The path %s ends in a slash or in dots; end it with what is to be deleted"
+                            .formatted(quote(request.path())));
                 }
                 if (request.query() != null) {
                     parameters.check(routing.queryParams());

@@ -11,6 +11,7 @@ import io.restassured.RestAssured;
 import io.restassured.http.ContentType;
 import io.restassured.response.Response;
 import io.restassured.specification.RequestSpecification;
+import io.rollcall.testing.QuickClient;
 import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestClock;
 import java.io.IOException;
@@ -150,8 +151,23 @@ class ConventionsTest {
     void requestThatMatchesNoRouteGetsAProblem() {
         assertProblem(RestAssured.get("/v2/apps"), 404, "GET /v2/apps");
         assertProblem(RestAssured.delete("/v1/apps"), 405, "DELETE");
+        assertProblem(raw().get("events"), 405, "GET");
+        assertProblem(raw().post("flags/member/users/17"), 405, "POST");
+        assertProblem(raw().get("events/17"), 404, "no route");
         assertProblem(raw().accept("image/png").get("dau"), 406, "image/png");
         assertProblem(raw().contentType("text/xml").body("<a/>").put(), 415, "text/xml");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"users/%2E%2E", "presence/%2E%2E", "flags/member/users/%2E%2E", "flags/member/"})
+    void deletionThatNamesNothingDoesNotDeleteWhatLiesAbove(String path) {
+        var app = TestApp.create();
+        ok(app.put("flags/member/users/17"));
+
+        var answer = QuickClient.of(app).send("DELETE " + path);
+
+        assertEquals(400, answer.status(), answer::body);
+        assertEquals(1, app.count("flags/member"));
     }
 
     private static RequestSpecification raw() {
