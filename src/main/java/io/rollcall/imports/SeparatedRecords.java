@@ -5,7 +5,6 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.rollcall.refusal.BadInput;
-import io.rollcall.refusal.Refusal;
 import io.rollcall.refusal.TooLarge;
 import java.io.IOException;
 import java.io.Reader;
@@ -53,8 +52,8 @@ final class SeparatedRecords implements Records {
             throw e.getCause();
         } catch (CsvParseException e) {
             // FastCSV wraps whatever its reader or handler throws.
-            if (e.getCause() instanceof Refusal refusal) {
-                throw refusal;
+            if (e.getCause() instanceof RuntimeException cause && !(cause instanceof CsvParseException)) {
+                throw cause;
             }
             throw new BadInput("a quoted cell is not closed where it ends, so the rows after it cannot be told apart;"
                     + " put the whole cell in quotes, and double each quote inside it");

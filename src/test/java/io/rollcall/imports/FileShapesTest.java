@@ -33,6 +33,15 @@ class FileShapesTest {
             """);
 
     @Test
+    void eventNamesInJsonLinesAreFoundInAnyLetterCase() {
+        var app = TestApp.create();
+
+        ok(app.post("imports", "{\"user\": 17, \"time\": \"2024-03-04\", \"Event\": \"buy\"}"));
+
+        assertEquals(1, app.count("dau?date=2024-03-04&event=buy"));
+    }
+
+    @Test
     void everyShapeGivesTheSameTwoUsers() {
         var app = TestApp.create();
         for (var file : FILES) {

@@ -108,6 +108,19 @@ class LimitsIT {
     }
 
     @Test
+    void tableThatTricklesPastItsHeadIsNotBlamedOnAQuote() throws IOException {
+        try (var upload = upload("imports", 1_000_000)) {
+            upload.send("user,time\n" + "17,2024-03-04\n".repeat(30_000));
+            Machine.await("an answer", () -> {
+                upload.send(" ");
+                return upload.isAnswered();
+            });
+
+            assertEquals(408, upload.status());
+        }
+    }
+
+    @Test
     void moreLargeBodiesAtOnceThanTheHeapHolds() throws IOException {
         var uploads = new ArrayList<Upload>();
         var statuses = new ArrayList<Integer>();
