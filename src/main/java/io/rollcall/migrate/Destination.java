@@ -63,7 +63,13 @@ final class Destination {
 
     void blacklistedAddresses(String feed, Path ranges) throws IOException {
         String path = "/blacklist/feeds/" + encode(feed);
-        requireAllAccepted(send("PUT", path, "text/plain", BodyPublishers.ofFile(ranges)));
+        JsonNode answer = send("PUT", path, "text/plain", BodyPublishers.ofFile(ranges));
+        if (answer.path("rejected").asLong() > 0) {
+            throw new Failure.OfKey("%s entries were rejected, the first because %s"
+                    .formatted(
+                            answer.path("rejected"),
+                            answer.at("/errors/0/detail").asText()));
+        }
     }
 
     void signIns(List<SignIns> users) {
@@ -75,21 +81,11 @@ final class Destination {
             ArrayNode days = body.addObject().put("user", signIns.user()).putArray("days");
             signIns.days().forEach(day -> days.add(day.toString()));
         }
-        BodyPublisher text = BodyPublishers.ofString(body.toString());
-        requireAllAccepted(send("POST", "/sign-in-imports", "application/json", text));
+        send("POST", "/sign-in-imports", "application/json", BodyPublishers.ofString(body.toString()));
     }
 
     private void bitmap(String path, byte[] bits) {
         send("POST", path, BYTES, BodyPublishers.ofByteArray(bits));
-    }
-
-    private static void requireAllAccepted(JsonNode answer) {
-        if (answer.path("rejected").asLong() > 0) {
-            throw new Failure.OfKey("%s entries were rejected, the first because %s"
-                    .formatted(
-                            answer.path("rejected"),
-                            answer.at("/errors/0/detail").asText()));
-        }
     }
 
     private JsonNode send(String method, String path, String type, BodyPublisher body) {

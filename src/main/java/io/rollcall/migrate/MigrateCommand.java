@@ -5,8 +5,10 @@ import java.io.PrintWriter;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -133,11 +135,11 @@ public final class MigrateCommand implements Callable<Integer> {
         List<Consumer<Migration>> steps = new ArrayList<>();
         days.stream().map(Named::parse).map(this::daysStep).forEach(steps::add);
         signIns.stream().map(this::signInsStep).forEach(steps::add);
-        for (Named flag : flags.stream().map(Named::parse).toList()) {
+        for (Named flag : distinct("--flag", flags, false)) {
             steps.add(migration -> migration.flag(flag.value(), flag.nameOrPlainValue()));
         }
         blacklistedUsers.forEach(users -> steps.add(migration -> migration.blacklistedUsers(users)));
-        for (Named feed : blacklistedAddresses.stream().map(Named::parse).toList()) {
+        for (Named feed : distinct("--blacklist-ips", blacklistedAddresses, true)) {
             steps.add(migration -> migration.blacklistedAddresses(feed.value(), feed.nameOrPlainValue()));
         }
         if (bitmapist) {
@@ -147,6 +149,22 @@ public final class MigrateCommand implements Callable<Integer> {
             throw new ParameterException(line, "Nothing to move; name some keys, as in --days uv:dau:yyyyMMdd");
         }
         return steps;
+    }
+
+    /** Two keys may fill one flag if both name it, but never one feed, which the second would replace. */
+    private List<Named> distinct(String option, List<String> arguments, boolean replaces) {
+        List<Named> all = arguments.stream().map(Named::parse).toList();
+        Map<String, Named> byName = new HashMap<>();
+        for (Named key : all) {
+            Named other = byName.put(key.nameOrPlainValue(), key);
+            if (other != null && (replaces || key.name() == null || other.name() == null)) {
+                throw new ParameterException(
+                        line,
+                        "%s '%s' and '%s' would both become '%s'; name each, as NAME=KEY"
+                                .formatted(option, other.value(), key.value(), key.nameOrPlainValue()));
+            }
+        }
+        return all;
     }
 
     private Consumer<Migration> daysStep(Named keys) {

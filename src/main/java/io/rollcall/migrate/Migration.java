@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -143,18 +145,27 @@ final class Migration {
                 .map(key -> key.range(0, Integer.BYTES + 1))
                 .toList()
                 .iterator();
-        List<SignIns> users = new ArrayList<>();
+        Map<String, SignIns> byKey = new LinkedHashMap<>();
         for (Node.Key key : keys) {
             KeyPattern.Match month = pattern.match(key.name()).orElseThrow();
             progress.attempt(
                     key.name(),
-                    () -> users.add(month(month, new Piece(0, replies.next().get()))));
+                    () -> byKey.put(
+                            key.name(), month(month, new Piece(0, replies.next().get()))));
         }
-        progress.move(pattern.toString(), users.size(), "sign-ins", () -> {
-            destination.signIns(
-                    users.stream().filter(user -> !user.days().isEmpty()).toList());
-            return users.stream().mapToLong(user -> user.days().size()).sum();
-        });
+        try {
+            long days = send(byKey.values());
+            progress.move(pattern.toString(), byKey.size(), "sign-ins", () -> days);
+        } catch (Failure.OfKey whole) {
+            // Rollcall takes all or none, so this finds the keys at fault.
+            byKey.forEach((key, user) -> progress.move(key, 1, "sign-ins", () -> send(List.of(user))));
+        }
+    }
+
+    private long send(Collection<SignIns> users) {
+        destination.signIns(
+                users.stream().filter(user -> !user.days().isEmpty()).toList());
+        return users.stream().mapToLong(user -> user.days().size()).sum();
     }
 
     private static SignIns month(KeyPattern.Match month, Piece days) {

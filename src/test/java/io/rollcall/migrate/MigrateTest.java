@@ -183,6 +183,26 @@ class MigrateTest {
     }
 
     @Test
+    void aBadMonthIsNamedAndItsBatchMoved() {
+        set("sign:ada:202402", 0);
+        set("sign:bob:299902", 0);
+
+        migrate(1, "--sign-ins", "sign:{user}:yyyyMM");
+
+        assertEquals(1, app.count("sign-ins?date=2024-02-01"));
+        assertThat(output.toString(), containsString("Not moved: 'sign:bob:299902'"));
+    }
+
+    @Test
+    void keysThatWouldGetOneNameAreRefused() {
+        migrate(2, "--flag", "user:VIP", "--flag", "user_vip");
+        migrate(2, "--blacklist-ips", "bad=one", "--blacklist-ips", "bad=two");
+
+        assertThat(output.toString(), containsString("both become 'user-vip'"));
+        assertThat(output.toString(), containsString("both become 'bad'"));
+    }
+
+    @Test
     void dryRunCountsAndSendsNothing() {
         set("dau:20240305", 1, 2);
 
