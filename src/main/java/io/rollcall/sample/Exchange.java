@@ -83,18 +83,29 @@ final class Exchange {
 
     /** Writes the sample to the log again when that has grown well past it, and later drops what came before. */
     synchronized void compact() {
+        while (!tryToCompact()) {
+            read();
+        }
+    }
+
+    /** False if another instance wrote first, as one mostly does while several are loading. */
+    private boolean tryToCompact() {
         Rewrite rewrite = untrimmed;
-        if (rewrite != null) {
-            if (System.nanoTime() - rewrite.endedNanos() > GRACE.toNanos()
-                    && wrote(log.trim(cursor, rewrite.start()))) {
-                untrimmed = null;
+        if (rewrite != null && System.nanoTime() - rewrite.endedNanos() > GRACE.toNanos()) {
+            if (!wrote(log.trim(cursor, rewrite.start()))) {
+                return false;
             }
-        } else if (complete && grown > sample.bytes() / 2 * 3 + SLACK_BYTES && wrote(log.beginRewrite(cursor))) {
+            untrimmed = null;
+        } else if (rewrite == null && complete && grown > sample.bytes() / 2 * 3 + SLACK_BYTES) {
+            if (!wrote(log.beginRewrite(cursor))) {
+                return false;
+            }
             Cursor start = cursor;
             long gapsBefore = gaps;
             send(true);
             untrimmed = gaps == gapsBefore ? new Rewrite(start, System.nanoTime()) : null;
         }
+        return true;
     }
 
     private void read() {

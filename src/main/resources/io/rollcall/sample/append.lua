@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Adds an entry to the log if its writer has read all before it, and answers the entry's id.
--- The log is bounded, and a deletion must get into it when Redis is full.
+-- The log is trimmed, and a deletion must get into it when Redis is full.
 local log, head, after, changes, rewriting, trim_to = unpack(ARGV)
 if (redis.call('HGET', head, 'last') or '0-0') ~= after then return false end
 local id = redis.call('XADD', log, '*', 'after', after, 'changes', changes)
