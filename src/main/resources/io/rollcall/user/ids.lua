@@ -7,7 +7,7 @@
 --include redis/strings.lua
 
 local SEGMENT_BITS, FIRST_DICTIONARY_SEGMENT, PARTITIONS = 1048064, 1048576, 64
--- A bucket holds twice this just before it splits, and must stay within a listpack's 128 entries.
+-- A bucket holds twice this just before it splits, and must stay a listpack, which is searched end to end.
 local BUCKET_LOAD = 40
 local PAGE_IDS = 2032
 
@@ -20,7 +20,7 @@ end
 
 local function power_of_two_within(n)
   local _, exponent = math.frexp(n)
-  return 2 ^ (exponent - 1)
+  return 2 ^ (exponent - 1), exponent - 1
 end
 
 local function bucket_key(prefix, hash, long)
@@ -41,13 +41,16 @@ local function hash_at(prefix, position)
   return #bytes == 4 and struct.unpack('>I4', bytes) or 0
 end
 
+-- The ids of a bucket agree in the low bits of their hashes, so the next bit says which of them move.
 local function split_into(prefix, bucket)
-  local span = power_of_two_within(bucket)
+  local span, exponent = power_of_two_within(bucket)
+  local bit = 31 - exponent
   for _, suffix in ipairs({ '', '+' }) do
     local source = prefix .. 'ids:' .. (bucket - span) .. suffix
     local entries, moved, names = redis.call('HGETALL', source), {}, {}
     for i = 1, #entries, 2 do
-      if hash_at(prefix, tonumber(entries[i + 1])) % (2 * span) == bucket then
+      local page, at = back_page(prefix, tonumber(entries[i + 1]))
+      if redis.call('GETBIT', page, string.format('%d', at * 8 + bit)) == 1 then
         names[#names + 1] = entries[i]
         moved[#moved + 1] = entries[i]
         moved[#moved + 1] = entries[i + 1]
