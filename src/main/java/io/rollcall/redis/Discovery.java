@@ -57,6 +57,9 @@ final class Discovery {
     }
 
     private static String address(String host, String port, Node from) {
+        if (host.equals("?")) {
+            throw new RedisDown(from.address() + " names a master with no host; set its cluster-announce-hostname");
+        }
         // No host means "the one that you reached me at".
         if (host.isEmpty()) {
             return from.address().replaceFirst(":\\d+$", "") + ":" + port;

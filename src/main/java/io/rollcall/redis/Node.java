@@ -26,7 +26,7 @@ final class Node {
     private final String address;
     private final boolean master;
     private final Runnable onChange;
-    private final ReplicaWaits replicaWaits = new ReplicaWaits(this);
+    private final ReplicaWaits replicaWaits;
 
     private volatile Future<List<Link>> links;
     private volatile ServerInfo info = ServerInfo.UNKNOWN;
@@ -39,6 +39,7 @@ final class Node {
         this.address = address;
         this.master = master;
         this.onChange = onChange;
+        replicaWaits = new ReplicaWaits(this, dialler.deadlineMillis());
         links = Future.failedFuture(new RedisDown(address + ": not connected yet"));
     }
 
@@ -136,15 +137,22 @@ final class Node {
         }
         return link.send(Request.cmd(Command.INFO).arg("server").arg("memory").arg("replication"))
                 .map(reply -> ServerInfo.parse(reply.toString()))
-                .recover(e -> e instanceof ErrorType error && error.is("NOPERM")
-                        ? Future.succeededFuture(ServerInfo.UNKNOWN)
-                        : Future.failedFuture(e))
+                .recover(Node::withoutInfo)
                 .compose(seen -> {
                     info = seen;
                     return seen.objection()
                             .map(why -> Future.<Void>failedFuture(why))
                             .orElseGet(Future::succeededFuture);
                 });
+    }
+
+    private static Future<ServerInfo> withoutInfo(Throwable failure) {
+        if (failure instanceof ErrorType error && error.is("NOPERM")) {
+            return Future.succeededFuture(ServerInfo.UNKNOWN);
+        }
+        // INFO takes several sections from 7.0 on.
+        boolean old = failure instanceof ErrorType error && error.toString().equals("ERR syntax error");
+        return Future.failedFuture(old ? new RedisDown("it is older than Redis 7; upgrade it") : failure);
     }
 
     @SuppressWarnings("ReferenceEquality")
