@@ -14,6 +14,8 @@ public final class Main {
 
     public static void main(String... args) {
         if (args.length == 0) {
+            // The S3 client reads over 16 connections, of which the JDK would keep five.
+            System.getProperties().putIfAbsent("http.maxConnections", "16");
             Quarkus.run();
         } else if (args[0].equals("migrate")) {
             System.exit(MigrateCommand.commandLine().execute(Arrays.copyOfRange(args, 1, args.length)));

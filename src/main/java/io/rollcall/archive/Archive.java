@@ -58,7 +58,11 @@ public final class Archive {
     /** A whole file, checked. */
     public DayFile get(FileId file) {
         Blobs from = blobs();
-        return reading(file, () -> DayFile.parse(from.get(file.path())));
+        DayFile found = reading(file, () -> DayFile.parse(from.get(file.path())));
+        if (!file.equals(new FileId(file.incarnation(), found.activity(), found.day(), found.name()))) {
+            throw new DamagedFile(file, "is damaged: it is a copy of another file");
+        }
+        return found;
     }
 
     /** Asks for the users of the entry at some place in a file. Several requests may be under way at once. */

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -69,7 +70,7 @@ final class Bucket implements Blobs {
                                 head, Math.min(offset, head.length), Math.min(offset + length, head.length)));
         return () -> {
             try {
-                return bytes.get();
+                return bytes.get(1, TimeUnit.MINUTES);
             } catch (ExecutionException e) {
                 heads.synchronous().invalidate(path);
                 throw e.getCause() instanceof NoSuchKeyException ? new NoSuchFileException(path) : e;

@@ -171,7 +171,9 @@ public final class ArchivedApps {
     }
 
     private static boolean outOfRange(DayFile.Entry entry) {
-        return entry.segment() < 0 || entry.users().nextValue(Position.SEGMENT_BITS) >= 0;
+        return entry.segment() < 0
+                || entry.segment() >= 2 * Position.FIRST_DICTIONARY_SEGMENT
+                || entry.users().nextValue(Position.SEGMENT_BITS) >= 0;
     }
 
     private void thaw(App app, Activity activity, LocalDate day, int segment, Layers layers) {
