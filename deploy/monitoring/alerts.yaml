@@ -3,11 +3,11 @@ groups:
   - name: rollcall
     rules:
       - alert: RollcallDown
-        expr: up{job="rollcall"} == 0
+        expr: up{job="rollcall"} == 0 or absent(up{job="rollcall"})
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} does not answer"
+          summary: "{{ or $labels.instance $labels.job }} does not answer"
           description: Keep its volume. Its journal may hold events that Redis lacks.
 
       - alert: RollcallDegraded
