@@ -2,6 +2,7 @@
 # Installs the programs that .ci/run needs, unless they are there already.
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/rollcall/ci
 PATH=$PATH:/usr/sbin
+export TEST_DATA=${TEST_DATA:-$PWD/../shared/data}
 
 # debian PROGRAM PACKAGE
 debian() {

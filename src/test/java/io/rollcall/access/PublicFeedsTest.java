@@ -11,6 +11,7 @@ import inet.ipaddr.IPAddressString;
 import inet.ipaddr.ipv6.IPv6Address;
 import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.path.json.JsonPath;
+import io.rollcall.testing.Machine;
 import io.rollcall.testing.TestApp;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -35,7 +36,7 @@ class PublicFeedsTest {
     @ParameterizedTest
     @CsvSource({"ipsum.txt, 120430, 32", "amazon_ipv6.txt, 3108, 128"})
     void aFeedLoadsWholeAndAgreesAtEveryBoundaryAndAtRandom(String name, int lines, int bits) throws IOException {
-        Path path = Path.of("../shared/data", name);
+        Path path = Machine.publicData(name);
         byte[] file = Files.readAllBytes(path);
         NavigableMap<BigInteger, Integer> depth = depths(Files.readAllLines(path));
         Random random = new Random(4);

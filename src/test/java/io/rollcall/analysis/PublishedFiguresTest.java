@@ -4,8 +4,8 @@ import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.quarkus.test.junit.QuarkusTest;
+import io.rollcall.testing.Machine;
 import io.rollcall.testing.TestApp;
-import java.io.File;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -53,7 +53,7 @@ class PublishedFiguresTest {
         var app = TestApp.create();
         ok(app.request()
                 .contentType("text/csv")
-                .body(new File("../shared/data", file))
+                .body(Machine.publicData(file).toFile())
                 .post("imports" + options));
         return app;
     }

@@ -7,11 +7,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.path.json.JsonPath;
+import io.rollcall.testing.Machine;
 import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestRedis;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -31,7 +31,6 @@ import org.junit.jupiter.api.Test;
 @QuarkusTest
 @Tag("shared")
 class SharedLogsTest {
-    private static final Path DATA = Path.of("../shared/data");
 
     private final TreeMap<LocalDate, Set<String>> active = new TreeMap<>();
     private TestApp app;
@@ -95,7 +94,7 @@ class SharedLogsTest {
 
     private JsonPath importAndCount(String name, String query, Function<String, Map.Entry<String, LocalDate>> parse)
             throws IOException {
-        var file = DATA.resolve(name);
+        var file = Machine.publicData(name);
         assumeTrue(Files.exists(file), file + " is not there");
         Files.readAllLines(file).stream()
                 .skip(1)

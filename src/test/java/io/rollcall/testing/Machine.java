@@ -9,6 +9,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +31,12 @@ public final class Machine {
                 return port;
             }
         }
+    }
+
+    /** One of the public logs or feeds, for tests that are tagged {@code shared}. */
+    public static Path publicData(String name) {
+        var directory = System.getProperty("test.data");
+        return Path.of(Objects.requireNonNull(directory, "name the public data's directory with -Dtest.data"), name);
     }
 
     /** A new directory, for the caller to {@link #delete}. */
