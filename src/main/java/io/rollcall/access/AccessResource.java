@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1/apps/{app}/access")
 @Tag(name = "Blacklist and whitelist")
-public class AccessResource {
+public final class AccessResource {
     private final Copies copies;
     private final Clients clients;
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1/apps/{app}/{list:blacklist|whitelist}")
 @Tag(name = "Blacklist and whitelist")
-public class ListResource {
+public final class ListResource {
     private static final int PAGE = 100;
     private static final int LARGEST_PAGE = 1_000;
     private static final int FEED_NAME_BYTES = 128;

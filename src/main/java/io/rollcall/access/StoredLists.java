@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
+import org.apache.commons.collections4.ListUtils;
 
 /** The lists in Redis: one hash of entries, a short log of its changes, and the feeds' chunks. All methods block. */
 @Singleton
@@ -92,9 +93,9 @@ final class StoredLists {
 
     List<Head> heads(List<App> apps) {
         List<Head> heads = new ArrayList<>();
-        for (int from = 0; from < apps.size(); from += AT_ONCE) {
+        for (List<App> some : ListUtils.partition(apps, AT_ONCE)) {
             Call call = HEADS.on(HOME);
-            apps.subList(from, Math.min(apps.size(), from + AT_ONCE)).forEach(app -> call.arg(key(app)));
+            some.forEach(app -> call.arg(key(app)));
             calls.await(call)
                     .forEach(head -> heads.add(
                             new Head(head.get(0).toString(), head.get(1).toInteger())));
@@ -115,16 +116,7 @@ final class StoredLists {
     }
 
     void forEach(App app, BiConsumer<String, String> fieldAndValue) {
-        String cursor = "0";
-        do {
-            Call scan = Call.of(Command.HSCAN, key(app) + ":entries")
-                    .arg(cursor)
-                    .arg("COUNT")
-                    .arg(AT_ONCE);
-            Response page = calls.await(scan.bulk());
-            cursor = page.get(0).toString();
-            forEachPair(page.get(1), 0, fieldAndValue);
-        } while (!cursor.equals("0"));
+        calls.scanHash(key(app) + ":entries", fieldAndValue);
     }
 
     /** Writes a feed's chunks, which expire unless an {@link #update} points to them. */

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /** Counts active users. Every method blocks. */
 @Singleton
@@ -119,10 +120,10 @@ final class ActiveUsers {
         App app = question.app();
         boolean exactBefore = exactness.exact();
         LocalDate today = app.today(clock);
-        Days span =
-                new Days(points.get(0).first(), points.get(points.size() - 1).last());
+        Days span = Days.covering(points);
         Audience audience = Audience.of(app, question.flag(), namedSets);
         Survey survey = surveys.asked(app, question.activity(), span);
+        Predicate<Days> partial = survey.partial(today);
         Map<String, long[]> splits = new TreeMap<>();
         for (Tag tag : values(question, points.size())) {
             splits.put(
@@ -136,8 +137,7 @@ final class ActiveUsers {
             int n = measured.size();
             Map<String, Long> by = new LinkedHashMap<>();
             splits.forEach((value, users) -> by.put(value, users[n]));
-            measured.add(
-                    Count.of(app, window, totals[n], survey.partial(window, today), exact, by.isEmpty() ? null : by));
+            measured.add(Count.of(app, window, totals[n], partial.test(window), exact, by.isEmpty() ? null : by));
         }
         return measured;
     }

@@ -31,8 +31,7 @@ final class SampledCounts {
                 throw down;
             }
             App app = question.app();
-            Days span = new Days(
-                    windows.get(0).first(), windows.get(windows.size() - 1).last());
+            Days span = Days.covering(windows);
             return estimates.from(
                     app,
                     question.activity(),

@@ -59,7 +59,7 @@ final class Plans {
             this.app = app;
             for (Stored set : sets) {
                 if (set instanceof Active active) {
-                    spans.merge(active.activity(), active.days(), Plans::span);
+                    spans.merge(active.activity(), active.days(), Days::span);
                 }
             }
         }
@@ -102,11 +102,5 @@ final class Plans {
                 return survey;
             });
         }
-    }
-
-    private static Days span(Days a, Days b) {
-        return new Days(
-                a.first().isBefore(b.first()) ? a.first() : b.first(),
-                a.last().isAfter(b.last()) ? a.last() : b.last());
     }
 }

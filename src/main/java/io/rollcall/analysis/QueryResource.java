@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/v1/apps/{app}")
 @Tag(name = "Analysis")
 @RolesAllowed(Role.READ)
-public class QueryResource {
+public final class QueryResource {
     private static final int DEFAULT_LIMIT = 1000;
 
     private final Apps apps;

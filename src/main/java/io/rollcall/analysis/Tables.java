@@ -75,7 +75,7 @@ final class Tables {
         var sweep = new RetentionSweep(history, rule, shape, starts, comebacks);
         Object asked = List.of("retention", rule, shape.periods().get(0), shape.cohorts(), shape.observed());
         long[] figures = sum(scope, asked, List.of(starts, comebacks), shape.cells(), sweep::figures);
-        Predicate<Days> partial = partial(scope, starts);
+        Predicate<Days> partial = starts.partial(scope.today());
         List<Retention.Cohort> cohorts = IntStream.range(0, shape.cohorts())
                 .mapToObj(row -> Retention.Cohort.of(shape, row, figures, partial))
                 .toList();
@@ -96,7 +96,7 @@ final class Tables {
         var sweep = new LifecycleSweep(history, survey, periods);
         Object asked = List.of("lifecycle", periods.get(0), periods.size());
         long[] figures = sum(scope, asked, List.of(survey), sweep.size(), sweep::figures);
-        Predicate<Days> partial = partial(scope, survey);
+        Predicate<Days> partial = survey.partial(scope.today());
         List<Lifecycle.Point> points = IntStream.range(1, periods.size())
                 .mapToObj(i -> Lifecycle.Point.of(
                         periods.get(i),
@@ -117,7 +117,7 @@ final class Tables {
                     history.days(survey, segment, days, (day, users) -> tally.add(audience.apply(users)));
                     return tally.histogram(days.length());
                 });
-        return Stickiness.of(scope, histogram, survey.partial(days, scope.today()), exact && exactness.exact());
+        return Stickiness.of(scope, histogram, survey.partial(scope.today()).test(days), exact && exactness.exact());
     }
 
     /** A flag can change without any day changing, so only figures about everyone are remembered. */
@@ -127,11 +127,5 @@ final class Tables {
         return scope.audience().everyone()
                 ? sweeps.sum(asked, read, size, ofSegment)
                 : sweeps.sum(read.get(0).segments(), size, ofSegment);
-    }
-
-    /** {@link Survey#partial}, with its search of the partitions done once and not for every cell. */
-    private static Predicate<Days> partial(Scope scope, Survey survey) {
-        LocalDate lastData = survey.appSpan().map(Days::last).orElse(LocalDate.MIN);
-        return period -> !period.last().isBefore(scope.today()) || period.last().isAfter(lastData);
     }
 }

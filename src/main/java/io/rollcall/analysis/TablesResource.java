@@ -7,12 +7,12 @@ import io.rollcall.app.Apps;
 import io.rollcall.app.Days;
 import io.rollcall.app.Limits;
 import io.rollcall.app.Period;
-import io.rollcall.app.Times;
 import io.rollcall.store.Activity;
 import io.rollcall.store.Audience;
 import io.rollcall.store.NamedSets;
 import io.rollcall.store.Queries;
 import io.rollcall.table.Table;
+import io.rollcall.web.Dates;
 import io.rollcall.web.Params;
 import io.rollcall.web.Role;
 import io.smallrye.mutiny.Uni;
@@ -22,7 +22,6 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import java.time.Clock;
-import java.time.LocalDate;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -32,21 +31,24 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Analysis")
 @RolesAllowed(Role.READ)
 @Produces({APPLICATION_JSON, Table.CSV})
-public class TablesResource {
+public final class TablesResource {
     private static final int DEFAULT_PERIODS = 12;
 
     private final Apps apps;
     private final NamedSets namedSets;
     private final Queries queries;
     private final Tables tables;
+    private final Dates dates;
     private final Limits limits;
     private final Clock clock;
 
-    TablesResource(Apps apps, NamedSets namedSets, Queries queries, Tables tables, Limits limits, Clock clock) {
+    TablesResource(
+            Apps apps, NamedSets namedSets, Queries queries, Tables tables, Dates dates, Limits limits, Clock clock) {
         this.apps = apps;
         this.namedSets = namedSets;
         this.queries = queries;
         this.tables = tables;
+        this.dates = dates;
         this.limits = limits;
         this.clock = clock;
     }
@@ -87,15 +89,12 @@ public class TablesResource {
 
     private Scope scope(TableRequest request) {
         App app = apps.get(request.app());
-        LocalDate today = app.today(clock);
-        String to = request.to();
-        Days days = new Days(
-                Times.date("from", Params.required("from", request.from())), to == null ? today : Times.date("to", to));
+        Days days = dates.range(app, request.from(), request.to());
         return new Scope(
                 app,
                 Audience.of(app, request.flag(), namedSets),
                 Activity.parse(request.event(), request.tag()),
-                days.within(limits),
-                today);
+                days,
+                app.today(clock));
     }
 }

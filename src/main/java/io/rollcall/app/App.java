@@ -8,6 +8,7 @@ import java.net.URLEncoder;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /**
@@ -70,6 +71,11 @@ public final class App {
 
     public LocalDate today(Clock clock) {
         return calendar.dayOf(clock.instant());
+    }
+
+    /** The first day that {@code keepDays} keeps, if it is set. */
+    public Optional<LocalDate> firstKept(Clock clock) {
+        return Optional.ofNullable(settings.keepDays()).map(days -> today(clock).minusDays(days - 1L));
     }
 
     /** The start of each of this app's keys in a partition. */

@@ -23,8 +23,6 @@ public final class AppChanges {
     private static final Set<String> LEFT_BY_UNDO =
             Set.of("segments", "oldest", "tombstones", "names", "windows", "archive");
 
-    public record Defined(App app, boolean created) {}
-
     private final Catalog catalog;
     private final Apps apps;
     private final Revisions revisions;
@@ -40,7 +38,7 @@ public final class AppChanges {
     }
 
     /** Applies a change to an app's settings, or to the defaults if there is no such app yet. */
-    public Defined define(String name, UnaryOperator<AppSettings> change) {
+    public Defined<App> define(String name, UnaryOperator<AppSettings> change) {
         requireName(name);
         while (true) {
             Optional<AppEntry> stored = catalog.get(name).await().indefinitely();
@@ -48,7 +46,7 @@ public final class AppChanges {
             AppEntry after = before.map(app -> changed(app, change.apply(app.settings())))
                     .orElseGet(() -> AppEntry.fresh(change.apply(AppSettings.DEFAULTS)));
             if (publish(name, stored, after)) {
-                return new Defined(apps.get(name), before.isEmpty());
+                return new Defined<>(apps.get(name), before.isEmpty());
             }
         }
     }

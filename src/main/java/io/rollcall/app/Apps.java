@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.quarkus.scheduler.Scheduled;
-import io.rollcall.redis.Partitions;
 import io.rollcall.redis.RedisDown;
 import io.rollcall.refusal.NotFound;
 import io.smallrye.mutiny.Uni;
@@ -104,7 +103,7 @@ public final class Apps {
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void refresh() {
         try {
-            String current = revisions.of(Partitions.HOME).await().indefinitely();
+            String current = revisions.current().await().indefinitely();
             if (!current.equals(revision)) {
                 reload().await().indefinitely();
                 revision = current;

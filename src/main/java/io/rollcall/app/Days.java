@@ -2,6 +2,7 @@ package io.rollcall.app;
 
 import io.rollcall.refusal.BadInput;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The days from {@code first} to {@code last}, both included. */
@@ -21,6 +22,17 @@ public record Days(LocalDate first, LocalDate last) {
 
     public static Days endingOn(LocalDate last, int length) {
         return new Days(last.minusDays(length - 1L), last);
+    }
+
+    /** From the first day of some periods that are in order to the last day of them. */
+    public static Days covering(List<Days> periods) {
+        return new Days(periods.get(0).first, periods.get(periods.size() - 1).last);
+    }
+
+    /** The shortest range that holds these days and the others. */
+    public Days span(Days other) {
+        return new Days(
+                first.isBefore(other.first) ? first : other.first, last.isAfter(other.last) ? last : other.last);
     }
 
     public int length() {

@@ -5,7 +5,8 @@ import io.rollcall.redis.Call;
 import io.rollcall.redis.KeyScan;
 import io.rollcall.redis.Partitions;
 import io.rollcall.redis.RedisCalls;
-import io.rollcall.refusal.Refusal;
+import io.rollcall.redis.RedisDown;
+import io.rollcall.refusal.Unavailable;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.enterprise.event.Event;
@@ -47,14 +48,9 @@ public final class Purges {
 
     /** Removes what is stored of an incarnation now, and says whether Redis had anything. Blocks. */
     public boolean purge(App app) {
-        long removed = keys.pages(app.keyPattern())
-                .mapToLong(page -> calls.awaitAll(page.stream()
-                                .map(key -> Call.of(Command.UNLINK, key).bulk())
-                                .toList())
-                        .size())
-                .sum();
+        boolean found = keys.unlink(app.keyPattern());
         deleted.fire(new AppDeleted(app));
-        return removed > 0;
+        return found;
     }
 
     @Scheduled(every = "20s", delayed = "20s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
@@ -65,17 +61,27 @@ public final class Purges {
                 String[] words = due.toString().split(" ", 2);
                 settle(new App(words[0], new AppEntry(words[1], 0, null), AppSettings.DEFAULTS));
             }
-        } catch (Refusal e) {
+        } catch (RedisDown e) {
             LOG.debugf("Deleted apps will be purged later: %s", e.detail());
         }
     }
 
     private void settle(App app) {
         AppEntry current = catalog.get(app.name()).await().indefinitely().orElse(AppEntry.FIRST_DEFAULT);
-        if (!current.incarnation().equals(app.incarnation()) && purge(app)) {
+        if (!current.incarnation().equals(app.incarnation()) && mayHaveMore(app)) {
             schedule(app, AGAIN);
         } else {
             calls.await(Call.of(Command.ZREM, KEY).arg(note(app)));
+        }
+    }
+
+    /** An archive that is out of reach must not keep the apps that come after this one in Redis. */
+    private boolean mayHaveMore(App app) {
+        try {
+            return purge(app);
+        } catch (Unavailable e) {
+            LOG.warnf("What is left of the deleted app %s will be removed later: %s", app.name(), e.detail());
+            return true;
         }
     }
 

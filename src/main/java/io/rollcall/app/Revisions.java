@@ -41,8 +41,8 @@ public final class Revisions {
                 .toList());
     }
 
-    public Uni<String> of(int lane) {
-        return calls.send(Call.of(Command.HGET, laneKey(lane)).arg(FIELD))
+    public Uni<String> current() {
+        return calls.send(Call.of(Command.HGET, laneKey(Partitions.HOME)).arg(FIELD))
                 .map(reply -> reply == null ? "" : reply.toString());
     }
 }

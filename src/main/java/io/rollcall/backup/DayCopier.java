@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.commons.collections4.ListUtils;
 
 /**
  * Copies the days that Redis holds as sets of users. Their index, stamps and windows stay behind: a restore writes each
@@ -60,13 +61,8 @@ final class DayCopier {
                             file.accept(part);
                         }
                     };
-                    for (int from = 0; from < days.size(); from += DAYS_AT_ONCE) {
-                        save(
-                                app,
-                                activity,
-                                days.subList(from, Math.min(days.size(), from + DAYS_AT_ONCE)),
-                                segment,
-                                unlessEmpty);
+                    for (List<LocalDate> some : ListUtils.partition(days, DAYS_AT_ONCE)) {
+                        save(app, activity, some, segment, unlessEmpty);
                     }
                 }
             });

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
 
 /** Copies the keys of flags, sign-ins, lists and the other features as they stand. Saving blocks. */
 @Singleton
@@ -58,9 +59,7 @@ final class KeyCopier {
                         .map(key -> found(app, key))
                         .filter(key -> pass.test(key.kind()))
                         .toList();
-                for (int from = 0; from < due.size(); from += KEYS_AT_ONCE) {
-                    save(app, due.subList(from, Math.min(due.size(), from + KEYS_AT_ONCE)), file);
-                }
+                ListUtils.partition(due, KEYS_AT_ONCE).forEach(some -> save(app, some, file));
             });
         }
     }

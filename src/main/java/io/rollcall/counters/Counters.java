@@ -4,12 +4,12 @@ import static io.rollcall.refusal.Refusal.quote;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.app.App;
+import io.rollcall.app.Defined;
 import io.rollcall.app.Idempotency;
 import io.rollcall.redis.Call;
 import io.rollcall.redis.RedisCalls;
 import io.rollcall.redis.Script;
 import io.rollcall.refusal.Conflict;
-import io.rollcall.store.Defined;
 import io.rollcall.store.Definition;
 import io.rollcall.store.Definitions;
 import io.rollcall.store.Kind;

@@ -5,6 +5,7 @@ import static io.rollcall.refusal.Refusal.quote;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.app.App;
+import io.rollcall.app.Defined;
 import io.rollcall.redis.Call;
 import io.rollcall.redis.RedisCalls;
 import io.rollcall.redis.Script;
@@ -13,7 +14,6 @@ import io.rollcall.refusal.Refusal;
 import io.rollcall.refusal.Unavailable;
 import io.rollcall.store.Bitmap;
 import io.rollcall.store.Bitmaps;
-import io.rollcall.store.Defined;
 import io.rollcall.store.Definition;
 import io.rollcall.store.Definitions;
 import io.rollcall.store.Kind;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class Experiments implements SetSource, Erasable {
     private static final Kind<Design> KIND = new Kind<>("experiment", Design.class);
     private static final Script ENROL = new Script("experiments/enrol.lua");
-    private static final Script ERASE = new Script("experiments/erase.lua");
+    private static final Script ERASE = new Script("store/erase-members.lua");
     /** An arm was added after the definition was read. */
     private static final int OUTDATED = -2;
 

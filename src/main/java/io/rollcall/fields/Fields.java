@@ -4,9 +4,9 @@ import static io.rollcall.refusal.Refusal.quote;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.app.App;
+import io.rollcall.app.Defined;
 import io.rollcall.refusal.Conflict;
 import io.rollcall.refusal.NotFound;
-import io.rollcall.store.Defined;
 import io.rollcall.store.Definition;
 import io.rollcall.store.Definitions;
 import io.rollcall.store.Kind;

@@ -15,6 +15,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.commons.collections4.ListUtils;
 
 /** Adds and checks a filter's items in as few calls as keep each one short. Both methods block. */
 @Singleton
@@ -98,8 +99,7 @@ final class Batches {
     }
 
     private void run(List<Step> steps, int items) {
-        for (int from = 0; from < steps.size(); from += CALLS_PER_WAVE) {
-            List<Step> wave = steps.subList(from, Math.min(steps.size(), from + CALLS_PER_WAVE));
+        for (List<Step> wave : ListUtils.partition(steps, CALLS_PER_WAVE)) {
             if (items <= FEW_ITEMS) {
                 send(wave, call -> call);
                 continue;

@@ -4,10 +4,10 @@ import static io.rollcall.refusal.Refusal.quote;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.rollcall.app.Defined;
 import io.rollcall.app.Limits;
 import io.rollcall.refusal.Conflict;
 import io.rollcall.store.Bitmaps;
-import io.rollcall.store.Defined;
 import io.rollcall.store.Definition;
 import io.rollcall.store.Definitions;
 import io.rollcall.store.Kind;

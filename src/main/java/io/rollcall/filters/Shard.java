@@ -11,8 +11,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
 
 /**
  * Some of a request's items that fall in one shard. A few travel as offsets. For many it is cheaper to move the whole
@@ -64,10 +64,8 @@ record Shard(Definition<Shape> filter, int segment, List<Probe> probes) {
 
     /** The same items, in pieces of at most so many bits. */
     Stream<Shard> split(int mostBits) {
-        int each = mostBits / shape().hashes();
-        return IntStream.iterate(0, from -> from < probes.size(), from -> from + each)
-                .mapToObj(from ->
-                        new Shard(filter, segment, probes.subList(from, Math.min(probes.size(), from + each))));
+        return ListUtils.partition(probes, mostBits / shape().hashes()).stream()
+                .map(some -> new Shard(filter, segment, some));
     }
 
     /** Appends the key, the number of offsets, and the offsets. */

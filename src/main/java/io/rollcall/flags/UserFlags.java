@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class UserFlags implements Erasable {
     private static final Script READ = new Script("flags/read.lua");
     private static final Script CHANGE = new Script("flags/change.lua");
-    private static final Script ERASE = new Script("flags/erase.lua");
+    private static final Script ERASE = new Script("store/erase-members.lua");
 
     /** A flag is known for a user once it was set or cleared for them. */
     @RegisterForReflection
@@ -88,8 +88,6 @@ final class UserFlags implements Erasable {
     }
 
     private static Call call(Script script, App app, UserId user) {
-        Address address = Address.of(app, user);
-        int partition = address.partition();
-        return script.on(partition).arg(app.prefix(partition)).arg(partition).arg(address.token());
+        return Address.of(app, user).call(script, app);
     }
 }

@@ -111,7 +111,7 @@ public final class Journal {
     /** Returns the position after the record. */
     synchronized long append(ByteBuffer record) {
         if (bytes >= mostBytes || diskFailure != null) {
-            throw new Unavailable("No event can be taken: " + refusal().orElse("the journal's disk failed"));
+            throw refused();
         }
         if (unwrittenBytes > MOST_UNWRITTEN_BYTES) {
             throw new Busy("events are coming faster than the journal's disk takes them; send them again shortly");
@@ -133,7 +133,7 @@ public final class Journal {
     CompletableFuture<Void> keep(long position) {
         return sync().thenRun(() -> {
             if (doubtful(position)) {
-                throw new Unavailable("No event can be taken: " + refusal().orElse("the journal's disk failed"));
+                throw refused();
             }
         });
     }
@@ -151,6 +151,10 @@ public final class Journal {
         sync().join();
         writer.execute(files::close);
         writer.shutdown();
+    }
+
+    private Unavailable refused() {
+        return new Unavailable("No event can be taken: " + refusal().orElse("the journal's disk failed"));
     }
 
     private synchronized boolean doubtful(long position) {

@@ -76,8 +76,7 @@ final class Pulse {
 
     void start(@Observes StartupEvent start) {
         replay.inherit(checkpoint.position());
-        // With no backlog this is a few round trips, and the first event gets 200. A backlog must not hold up the
-        // start.
+        // With no backlog this is a few round trips, so the first event gets 200. A backlog must not delay the start.
         if (ledger.pending() < SMALL_BACKLOG) {
             CompletableFuture.runAsync(() -> quietly(replay::catchUp), threads)
                     .completeOnTimeout(null, STARTING.toSeconds(), TimeUnit.SECONDS)

@@ -1,6 +1,5 @@
 package io.rollcall.journal;
 
-import io.quarkus.arc.All;
 import io.rollcall.app.App;
 import io.rollcall.app.Apps;
 import io.rollcall.app.RealTime;
@@ -23,7 +22,7 @@ public final class Recorder {
     private final Journal journal;
     private final Topology topology;
     private final Ledger ledger;
-    private final List<LoadListener> listeners;
+    private final LoadListener listener;
     private final int mostQueued;
     private final List<Lane> lanes;
 
@@ -34,11 +33,11 @@ public final class Recorder {
             Apps apps,
             Ledger ledger,
             JournalSettings settings,
-            @All List<LoadListener> listeners) {
+            LoadListener listener) {
         this.journal = journal;
         this.topology = topology;
         this.ledger = ledger;
-        this.listeners = listeners;
+        this.listener = listener;
         mostQueued = settings.queue();
         lanes = Stream.generate(() -> new Lane(apps, ledger, topology.lanes(), checkpoint.position()))
                 .limit(topology.lanes())
@@ -86,7 +85,7 @@ public final class Recorder {
         }
         ByteBuffer record =
                 RecordFormat.write(new Batch(app.name(), app.incarnation(), RealTime.CLOCK.millis(), events));
-        // One share more than the lanes have, so that the caller is not answered before the listeners have heard.
+        // One share more than the lanes have, so that the caller is not answered before the listener has heard.
         Ticket ticket = new Ticket(caller, journal, shares.size() + 1);
         long now = System.nanoTime();
         synchronized (this) {
@@ -95,14 +94,9 @@ public final class Recorder {
             shares.forEach((lane, share) -> lane.offer(new Lane.Share(ticket, app, share, end, now)));
         }
         shares.keySet().forEach(Lane::pump);
-        for (LoadListener listener : listeners) {
-            for (int i = 0; i < events.size(); i++) {
-                listener.loaded(
-                        app,
-                        events.get(i).activities(),
-                        writes.get(i).day(),
-                        events.get(i).user());
-            }
+        for (int i = 0; i < events.size(); i++) {
+            Event event = events.get(i);
+            listener.loaded(app, event.activities(), writes.get(i).day(), event.user());
         }
         ticket.stored();
     }

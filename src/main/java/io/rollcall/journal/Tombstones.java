@@ -120,7 +120,7 @@ public final class Tombstones {
     /** Learns of the other instances' notes, and forgets old ones. Call it only while no replay is due. */
     synchronized void refresh() {
         long now = RealTime.CLOCK.millis();
-        String current = revisions.of(Partitions.HOME).await().indefinitely();
+        String current = revisions.current().await().indefinitely();
         if (!current.equals(revision)) {
             long from = Math.max(readAt - MARGIN_MILLIS, now - rememberedMillis);
             apps.reload().await().indefinitely();

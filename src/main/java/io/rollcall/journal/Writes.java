@@ -54,7 +54,7 @@ final class Writes {
         for (int budget = BUDGET; budget > 0 && !groups.isEmpty(); ) {
             Target target = groups.element().target();
             List<Address> users = groups.element().users();
-            int bitmaps = target.activity().key().startsWith(Activity.ANY.key()) ? 1 : 2;
+            int bitmaps = target.activity().isUmbrella() ? 1 : 2;
             int each = bitmaps + (target.segment() < 0 ? LOOKUP_COST : 0);
             int count = Math.min(users.size() - sentOfFirst, budget / each + 1);
             append(call, target, users.subList(sentOfFirst, sentOfFirst + count));

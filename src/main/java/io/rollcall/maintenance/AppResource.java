@@ -5,7 +5,6 @@ import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 import io.rollcall.app.App;
 import io.rollcall.app.AppChanges;
 import io.rollcall.app.Apps;
-import io.rollcall.store.Defined;
 import io.rollcall.store.EventName;
 import io.rollcall.store.Queries;
 import io.rollcall.web.Answers;
@@ -53,8 +52,8 @@ public final class AppResource {
             content =
                     @Content(mediaType = APPLICATION_JSON, example = "{\"weekStart\": \"MONDAY\", \"makeUpDays\": 3}"))
     public RestResponse<NamedApp> define(@RestPath String app, @Nullable SettingsPatch patch) {
-        AppChanges.Defined defined = changes.define(app, old -> patch == null ? old : patch.applyTo(old));
-        return Answers.of(new Defined<>(NamedApp.of(defined.app()), defined.created()));
+        return Answers.of(changes.define(app, old -> patch == null ? old : patch.applyTo(old))
+                .map(NamedApp::of));
     }
 
     @GET

@@ -3,7 +3,6 @@ package io.rollcall.maintenance;
 import io.rollcall.app.App;
 import io.rollcall.app.Days;
 import io.rollcall.app.Revisions;
-import io.rollcall.redis.Partitions;
 import io.rollcall.store.Activity;
 import io.rollcall.store.ArchivedApps;
 import io.rollcall.store.Bitmap;
@@ -105,7 +104,7 @@ final class Inventory {
         Instant start = clock.instant();
         slow.values().removeIf(old -> old.reusedUntil().isBefore(start));
         // Every undo and erasure changes the revision.
-        String revision = revisions.of(Partitions.HOME).await().indefinitely();
+        String revision = revisions.current().await().indefinitely();
         Measured known = slow.get(app.incarnation());
         if (known != null && known.revision().equals(revision)) {
             return known;

@@ -106,10 +106,6 @@ final class Presence implements SetSource, Erasable {
     }
 
     private static Call call(Script script, App app, Address user) {
-        return script.on(user.partition())
-                .arg(app.prefix(user.partition()))
-                .arg(user.partition())
-                .arg(user.token())
-                .arg(app.settings().presenceSeconds());
+        return user.call(script, app).arg(app.settings().presenceSeconds());
     }
 }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -43,6 +44,7 @@ public final class RedisCalls {
             "TRYAGAIN",
             "NOSCRIPT");
     private static final int RETRY_MILLIS = 20;
+    private static final int FIELDS_AT_ONCE = 256;
 
     private final Topology topology;
     private final Vertx vertx;
@@ -72,6 +74,23 @@ public final class RedisCalls {
         return uni(() -> Future.all(calls.stream().map(this::submit).toList()).map(all -> all.<Response>list()))
                 .await()
                 .indefinitely();
+    }
+
+    /** Gives each field of a hash and its value, a page at a time, and blocks. A field may come twice. */
+    public void scanHash(String key, BiConsumer<String, String> reader) {
+        String cursor = "0";
+        do {
+            Response page = await(Call.of(Command.HSCAN, key)
+                    .arg(cursor)
+                    .arg("COUNT")
+                    .arg(FIELDS_AT_ONCE)
+                    .bulk());
+            Response pairs = page.get(1);
+            for (int i = 0; i < pairs.size(); i += 2) {
+                reader.accept(pairs.get(i).toString(), pairs.get(i + 1).toString());
+            }
+            cursor = page.get(0).toString();
+        } while (!cursor.equals("0"));
     }
 
     /** Like {@link #send}, but also waits until a replica, where there is one, has the write. */
@@ -126,7 +145,7 @@ public final class RedisCalls {
     private Future<Response> recover(Call call, Node node, String reply, long start) {
         // After ASKING, the client reports an error under its place in the batch.
         String error = reply.replaceFirst("^ERR \\[\\d+] ", "");
-        String code = error.split(" ", 2)[0];
+        String code = error.split("\\s", 2)[0];
         if (System.nanoTime() - start < deadlineNanos) {
             if (code.equals("MOVED")) {
                 return attempt(call, topology.moved(call.partition, Discovery.redirection(error, node)), false, start);
@@ -148,7 +167,7 @@ public final class RedisCalls {
     }
 
     private static RuntimeException translate(Call call, String error) {
-        return OUTAGES.contains(error.split(" ", 2)[0])
+        return OUTAGES.contains(error.split("\\s", 2)[0])
                 ? new RedisDown(error)
                 : new IllegalStateException("Redis rejected " + call.name + ": " + error);
     }

@@ -46,10 +46,6 @@ final class AppSample {
         sharedHorizon = horizon;
     }
 
-    static boolean named(Activity activity) {
-        return !activity.key().startsWith(Activity.ANY.key());
-    }
-
     boolean lacks(Activity activity, LocalDate day, long mark) {
         Slot slot = find(activity, day);
         return slot == null ? covers(activity, day) : slot.sketch().lacks(mark);
@@ -155,7 +151,7 @@ final class AppSample {
     }
 
     private void delete(Activity event, LocalDate day) {
-        if (!named(event)) {
+        if (event.isUmbrella()) {
             days.remove(day);
             return;
         }
@@ -167,7 +163,7 @@ final class AppSample {
         // An umbrella's users are now those of unnamed events, and of the named events that are left.
         List<Slot> left = new ArrayList<>();
         for (Slot slot : slots.values()) {
-            if (named(slot.activity())) {
+            if (!slot.activity().isUmbrella()) {
                 left.add(slot);
             } else if (slot.sketch().retain(mark -> Marks.has(mark, Marks.UNNAMED)) && !detailed) {
                 slot.sketch().merge(Sketch.NO_ONE, new long[0]);

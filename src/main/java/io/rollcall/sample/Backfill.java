@@ -2,7 +2,6 @@ package io.rollcall.sample;
 
 import io.rollcall.app.App;
 import io.rollcall.app.Apps;
-import io.rollcall.app.Days;
 import io.rollcall.journal.Batch;
 import io.rollcall.journal.Event;
 import io.rollcall.journal.Journal;
@@ -73,11 +72,7 @@ final class Backfill {
     /** Gives up the days that {@code keepDays} deletes, with no call to Redis. */
     void forgetExpiredDays() {
         for (App app : apps.all()) {
-            Integer kept = app.settings().keepDays();
-            if (kept != null) {
-                LocalDate first = Days.endingOn(app.today(clock), kept).first();
-                sample.giveUp(new Change.Horizon(app.incarnation(), first, first));
-            }
+            app.firstKept(clock).ifPresent(first -> sample.giveUp(new Change.Horizon(app.incarnation(), first, first)));
         }
     }
 

@@ -33,7 +33,7 @@ public final class Feed implements LoadListener, Erasable {
 
     @Override
     public void loaded(App app, Activity activity, LocalDate day, int segment, Bits users) {
-        long firstId = app.settings().directIds().from() + (long) segment * Position.SEGMENT_BITS;
+        long firstId = Position.firstId(app, segment);
         sample.add(app.incarnation(), activity, day, firstId, users);
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What instances ask each other. The path ends with the version of the answer's format. */
 @Path("/v1/peer/sample-1")
-public class PeerResource {
+public final class PeerResource {
     private final Estimates estimates;
 
     PeerResource(Estimates estimates) {

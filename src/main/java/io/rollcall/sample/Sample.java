@@ -102,7 +102,7 @@ final class Sample {
         return apps.values().stream()
                 .flatMap(AppSample::slots)
                 .filter(slot -> whole || slot.sketch().mayHaveUnshared())
-                .sorted(Comparator.comparing(slot -> !AppSample.named(slot.activity())))
+                .sorted(Comparator.comparing(slot -> slot.activity().isUmbrella()))
                 .toList();
     }
 
@@ -158,7 +158,7 @@ final class Sample {
     }
 
     private void add(String app, Activity activity, LocalDate day, long user) {
-        if (AppSample.named(activity)) {
+        if (!activity.isUmbrella()) {
             offer(app, activity, day, user);
             offer(app, activity.key().indexOf(',') < 0 ? Activity.ANY : activity.umbrella(), day, user);
         } else {

@@ -47,6 +47,7 @@ final class SignInCounts {
         Survey survey = surveys.of(app, SignIns.ACTIVITY, day);
         survey.requireKept(day.first());
         long users = counts.count(survey, 1, Audience.EVERYONE);
-        return Count.of(app, day, users, survey.partial(day, app.today(clock)), exactBefore && exactness.exact(), null);
+        return Count.of(
+                app, day, users, survey.partial(app.today(clock)).test(day), exactBefore && exactness.exact(), null);
     }
 }

@@ -19,6 +19,7 @@ import java.time.Clock;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.collections4.ListUtils;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -101,11 +102,8 @@ final class SignInImports {
                             .forEach((year, bitmap) -> years.accept(new Year(address, year, bitmap)));
                 })
                 .collect(groupingBy(year -> year.user().partition()))
-                .forEach((partition, years) -> {
-                    for (int from = 0; from < years.size(); from += MERGED_AT_ONCE) {
-                        merge(app, partition, years.subList(from, Math.min(years.size(), from + MERGED_AT_ONCE)));
-                    }
-                });
+                .forEach((partition, years) ->
+                        ListUtils.partition(years, MERGED_AT_ONCE).forEach(some -> merge(app, partition, some)));
     }
 
     private void merge(App app, int partition, List<Year> years) {

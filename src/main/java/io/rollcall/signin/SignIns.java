@@ -1,6 +1,5 @@
 package io.rollcall.signin;
 
-import io.quarkus.arc.All;
 import io.rollcall.app.App;
 import io.rollcall.app.Idempotency;
 import io.rollcall.app.Moment;
@@ -41,7 +40,7 @@ final class SignIns implements Erasable {
     private final RedisCalls calls;
     private final Idempotency idempotency;
     private final Vocabulary vocabulary;
-    private final List<LoadListener> listeners;
+    private final LoadListener listener;
     private final Clock clock;
 
     SignIns(
@@ -49,13 +48,13 @@ final class SignIns implements Erasable {
             RedisCalls calls,
             Idempotency idempotency,
             Vocabulary vocabulary,
-            @All List<LoadListener> listeners,
+            LoadListener listener,
             Clock clock) {
         this.queue = queue;
         this.calls = calls;
         this.idempotency = idempotency;
         this.vocabulary = vocabulary;
-        this.listeners = listeners;
+        this.listener = listener;
         this.clock = clock;
     }
 
@@ -80,7 +79,7 @@ final class SignIns implements Erasable {
         return sent.map(reply -> {
             byte[] answer = Idempotency.answer(reply).toBytes();
             LocalDate eventDay = Occasion.unpack(ByteBuffer.wrap(answer)).eventDay();
-            listeners.forEach(listener -> listener.loaded(app, ACTIVITIES, eventDay, user));
+            listener.loaded(app, ACTIVITIES, eventDay, user);
             return SignIn.unpack(answer);
         });
     }
@@ -88,10 +87,7 @@ final class SignIns implements Erasable {
     /** A month of a user's calendar; the present one if none is given. */
     Uni<SignInMonth> month(App app, UserId user, @Nullable YearMonth month, @Nullable ZoneId zone) {
         LocalDate today = Occasion.of(app, null, zone, clock.instant()).today();
-        Address address = Address.of(app, user);
-        int partition = address.partition();
-        Call call = READ.on(partition).arg(app.prefix(partition)).arg(partition).arg(address.token());
-        return calls.send(call).map(reply -> {
+        return calls.send(Address.of(app, user).call(READ, app)).map(reply -> {
             Attendance days = Attendance.unpack(ByteBuffer.wrap(reply.toBytes()));
             return new SignInMonth(
                     days.in(month == null ? YearMonth.from(today) : month),

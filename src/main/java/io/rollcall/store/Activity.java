@@ -73,7 +73,8 @@ public record Activity(String key) {
         return new Bitmap("seen:" + key);
     }
 
-    boolean isUmbrella() {
+    /** Whether this takes in every event, named or not. */
+    public boolean isUmbrella() {
         return key.startsWith(ANY.key);
     }
 

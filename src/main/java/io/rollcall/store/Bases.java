@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -58,9 +58,7 @@ final class Bases {
 
     /** Some days, in lists that {@link #find} can take. */
     static List<List<LocalDate>> runs(List<LocalDate> days) {
-        return IntStream.iterate(0, from -> from < days.size(), from -> from + FOUND_AT_ONCE)
-                .mapToObj(from -> days.subList(from, Math.min(days.size(), from + FOUND_AT_ONCE)))
-                .toList();
+        return ListUtils.partition(days, FOUND_AT_ONCE);
     }
 
     Found find(App app, Activity activity, int segment, List<LocalDate> days) {

@@ -9,7 +9,6 @@ import io.rollcall.sets.Bits;
 import io.rollcall.user.Erasable;
 import io.rollcall.user.Position;
 import io.rollcall.user.UserId;
-import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
 import java.time.LocalDate;
@@ -94,18 +93,7 @@ public final class DayErasure implements Erasable {
 
     private List<Activity> expired(App app, int partition) {
         List<Activity> activities = new ArrayList<>();
-        String cursor = "0";
-        do {
-            Response page = calls.await(Call.of(Command.HSCAN, app.key(partition, "expired"))
-                    .arg(cursor)
-                    .arg("COUNT")
-                    .arg(1000)
-                    .bulk());
-            for (int i = 0; i < page.get(1).size(); i += 2) {
-                activities.add(new Activity(page.get(1).get(i).toString()));
-            }
-            cursor = page.get(0).toString();
-        } while (!cursor.equals("0"));
+        calls.scanHash(app.key(partition, "expired"), (activity, mark) -> activities.add(new Activity(activity)));
         return activities;
     }
 

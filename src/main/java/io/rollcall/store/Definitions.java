@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rollcall.app.App;
 import io.rollcall.app.Apps;
+import io.rollcall.app.Defined;
 import io.rollcall.app.Text;
 import io.rollcall.redis.Call;
 import io.rollcall.redis.KeyScan;
@@ -33,8 +34,6 @@ public final class Definitions {
     private static final Script RETIRE = new Script("store/retire.lua");
     private static final Script DROP = new Script("store/drop.lua");
     private static final int MOST_NAME_BYTES = 128;
-    private static final int LISTED_AT_ONCE = 256;
-    private static final int UNLINKED_AT_ONCE = 128;
 
     private final Apps apps;
     private final RedisCalls calls;
@@ -71,19 +70,7 @@ public final class Definitions {
     /** All of a kind, by name. */
     public <S> List<Definition<S>> all(App app, Kind<S> kind) {
         Map<String, Definition<S>> found = new TreeMap<>();
-        String cursor = "0";
-        do {
-            Response page = calls.await(Call.of(Command.HSCAN, catalog(app, kind))
-                    .arg(cursor)
-                    .arg("COUNT")
-                    .arg(LISTED_AT_ONCE));
-            Response pairs = page.get(1);
-            for (int i = 0; i < pairs.size(); i += 2) {
-                String name = pairs.get(i).toString();
-                found.put(name, read(app, kind, name, pairs.get(i + 1).toString()));
-            }
-            cursor = page.get(0).toString();
-        } while (!cursor.equals("0"));
+        calls.scanHash(catalog(app, kind), (name, stored) -> found.put(name, read(app, kind, name, stored)));
         return List.copyOf(found.values());
     }
 
@@ -140,13 +127,7 @@ public final class Definitions {
                 .mapToObj(partition ->
                         DROP.on(partition).arg(app.prefix(partition)).arg(id))
                 .toList());
-        keys.pages(app.keyPattern().replace("*", stem + ":*")).forEach(page -> {
-            for (int from = 0; from < page.size(); from += UNLINKED_AT_ONCE) {
-                calls.awaitAll(page.subList(from, Math.min(page.size(), from + UNLINKED_AT_ONCE)).stream()
-                        .map(key -> Call.of(Command.UNLINK, key).bulk())
-                        .toList());
-            }
-        });
+        keys.unlink(app.keyPattern().replace("*", stem + ":*"));
         calls.replicated().await().indefinitely();
     }
 

@@ -8,7 +8,6 @@ import io.rollcall.refusal.Gone;
 import io.rollcall.sets.Bits;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
-import java.time.Clock;
 import java.time.LocalDate;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +24,6 @@ final class Expiry {
     Expiry(Shares shares, RedisCalls calls) {
         this.shares = shares;
         this.calls = calls;
-    }
-
-    /** The first of the last {@code keepDays} days, today being one of them. */
-    static Optional<LocalDate> firstKept(App app, Clock clock) {
-        return Optional.ofNullable(app.settings().keepDays())
-                .map(days -> app.today(clock).minusDays(days - 1L));
     }
 
     /** The day in a value of the hash {@code expired}: see {@code store/archive.lua}. */

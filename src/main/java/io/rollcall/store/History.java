@@ -58,9 +58,7 @@ public final class History {
                 }
             }
         };
-        Days all =
-                new Days(periods.get(0).first(), periods.get(periods.size() - 1).last());
-        days(survey, segment, all, (day, bits) -> {
+        days(survey, segment, Days.covering(periods), (day, bits) -> {
             open.closeBefore(day);
             open.users.add(bits);
         });

@@ -6,9 +6,9 @@ import io.rollcall.user.UserId;
 import java.time.LocalDate;
 import java.util.List;
 
-/** Hears of every user whom a {@link Loader} writes, on the loader's thread. */
+/** Hears of every user who is written. It is how the store feeds the sample, which depends on the store. */
 public interface LoadListener {
-    /** One user of the dictionary. */
+    /** One user. It may be called on an event loop. */
     void loaded(App app, List<Activity> activities, LocalDate day, UserId user);
 
     /** A segment of direct ids. */

@@ -41,7 +41,7 @@ public final class Loader {
     private final DayWrites writes;
     private final RedisCalls calls;
     private final Runnable continuity;
-    private final List<LoadListener> listeners;
+    private final LoadListener listener;
     private final Map<Place, Pile> piles = new HashMap<>();
     private final Map<Integer, List<Waiting>> lookups = new HashMap<>();
     private int lookupCount;
@@ -53,13 +53,13 @@ public final class Loader {
             DayWrites writes,
             RedisCalls calls,
             Runnable continuity,
-            List<LoadListener> listeners) {
+            LoadListener listener) {
         this.app = app;
         this.dictionary = dictionary;
         this.writes = writes;
         this.calls = calls;
         this.continuity = continuity;
-        this.listeners = listeners;
+        this.listener = listener;
     }
 
     /** Adds one event, as {@link Activity#ofEvent} spells it. Its names must have passed {@link Vocabulary}. */
@@ -68,7 +68,7 @@ public final class Loader {
         if (address instanceof Position direct) {
             pile(direct, day, activities);
         } else {
-            listeners.forEach(listener -> listener.loaded(app, activities, day, user));
+            listener.loaded(app, activities, day, user);
             lookups.computeIfAbsent(address.partition(), partition -> new ArrayList<>())
                     .add(new Waiting(address, day, activities));
             if (++lookupCount == MOST_LOOKUPS) {
@@ -89,7 +89,7 @@ public final class Loader {
     public void finish() {
         lookUp();
         flush();
-        listeners.forEach(LoadListener::settle);
+        listener.settle();
         calls.replicated().await().indefinitely();
         continuity.run();
     }
@@ -129,7 +129,7 @@ public final class Loader {
     private Uni<Void> merging(Place place, Bits users) {
         continuity.run();
         if (place.segment() < Position.FIRST_DICTIONARY_SEGMENT) {
-            listeners.forEach(listener -> listener.loaded(app, place.activity(), place.day(), place.segment(), users));
+            listener.loaded(app, place.activity(), place.day(), place.segment(), users);
         }
         return writes.merge(app, place.activity(), place.day(), place.segment(), users);
     }

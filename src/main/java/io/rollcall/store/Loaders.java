@@ -2,14 +2,12 @@ package io.rollcall.store;
 
 import static io.rollcall.refusal.Refusal.quote;
 
-import io.quarkus.arc.All;
 import io.rollcall.app.App;
 import io.rollcall.app.Apps;
 import io.rollcall.redis.RedisCalls;
 import io.rollcall.refusal.Conflict;
 import io.rollcall.user.Dictionary;
 import jakarta.inject.Singleton;
-import java.util.List;
 
 /** Opens a {@link Loader} for each import. */
 @Singleton
@@ -18,18 +16,18 @@ public final class Loaders {
     private final Dictionary dictionary;
     private final DayWrites writes;
     private final RedisCalls calls;
-    private final List<LoadListener> listeners;
+    private final LoadListener listener;
 
-    Loaders(Apps apps, Dictionary dictionary, DayWrites writes, RedisCalls calls, @All List<LoadListener> listeners) {
+    Loaders(Apps apps, Dictionary dictionary, DayWrites writes, RedisCalls calls, LoadListener listener) {
         this.apps = apps;
         this.dictionary = dictionary;
         this.writes = writes;
         this.calls = calls;
-        this.listeners = listeners;
+        this.listener = listener;
     }
 
     public Loader open(App app) {
-        listeners.forEach(LoadListener::settle);
+        listener.settle();
         Runnable sameRedis = calls.continuity();
         Runnable continuity = () -> {
             sameRedis.run();
@@ -40,6 +38,6 @@ public final class Loaders {
                                 + " send the file again");
             }
         };
-        return new Loader(app, dictionary, writes, calls, continuity, listeners);
+        return new Loader(app, dictionary, writes, calls, continuity, listener);
     }
 }

@@ -11,7 +11,7 @@ public interface QuerySettings {
     @WithDefault("2")
     int threads();
 
-    /** The questions that may be under way; more get 429. */
+    /** The questions that may wait for their turn; more get 429. */
     @WithDefault("1024")
     int waiting();
 

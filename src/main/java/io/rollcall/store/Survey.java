@@ -6,7 +6,7 @@ import io.rollcall.user.Position;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /**
  * Where an activity has data in some days: the plan from which a question reads.
@@ -62,23 +62,17 @@ public record Survey(App app, Activity activity, Days days, List<Part> parts, Lo
 
     /** From the activity's first day with data to its last. */
     public Optional<Days> span() {
-        return widest(parts.stream().flatMap(part -> part.span().stream()));
+        return parts.stream().flatMap(part -> part.span().stream()).reduce(Days::span);
     }
 
     /** From the app's first day with data to its last. */
     public Optional<Days> appSpan() {
-        return widest(parts.stream().flatMap(part -> part.appSpan().stream()));
+        return parts.stream().flatMap(part -> part.appSpan().stream()).reduce(Days::span);
     }
 
     /** Whether a window's last day has not ended, or lies after the app's last day with data. */
-    public boolean partial(Days window, LocalDate today) {
-        return !window.last().isBefore(today)
-                || appSpan().map(span -> window.last().isAfter(span.last())).orElse(true);
-    }
-
-    private static Optional<Days> widest(Stream<Days> spans) {
-        return spans.reduce((a, b) -> new Days(
-                a.first().isBefore(b.first()) ? a.first() : b.first(),
-                a.last().isAfter(b.last()) ? a.last() : b.last()));
+    public Predicate<Days> partial(LocalDate today) {
+        LocalDate lastData = appSpan().map(Days::last).orElse(LocalDate.MIN);
+        return window -> !window.last().isBefore(today) || window.last().isAfter(lastData);
     }
 }

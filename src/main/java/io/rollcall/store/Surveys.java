@@ -86,7 +86,7 @@ public final class Surveys {
                 .flatMap(part -> part.lastExpired().stream())
                 .max(Comparator.naturalOrder())
                 .map(last -> last.plusDays(1));
-        Optional<LocalDate> bySetting = Expiry.firstKept(app, clock)
+        Optional<LocalDate> bySetting = app.firstKept(clock)
                 .filter(first -> afterExpired.isPresent()
                         || parts.stream()
                                 .flatMap(part -> part.appSpan().stream())

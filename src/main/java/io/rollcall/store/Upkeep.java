@@ -87,7 +87,7 @@ final class Upkeep {
      */
     boolean run(App app, Duration time, Runnable checkpoint) {
         long deadline = System.nanoTime() + time.toNanos();
-        Optional<LocalDate> firstKept = Expiry.firstKept(app, clock);
+        Optional<LocalDate> firstKept = app.firstKept(clock);
         LocalDate firstHot =
                 archive.configured() ? app.today(clock).minusDays(app.settings().hotDays() - 1L) : Days.ALL.first();
         for (Iterator<Agendas.Chore> chores = agendas.of(app, firstHot, firstKept.orElse(Days.ALL.first()));

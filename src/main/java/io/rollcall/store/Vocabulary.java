@@ -16,6 +16,7 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,6 +26,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +37,15 @@ import org.jspecify.annotations.Nullable;
 public final class Vocabulary {
     private static final Script ADMIT = new Script("store/admit.lua");
     private static final int ADMITTED_AT_ONCE = 512;
-    private static final int APPS_KEPT = 256;
 
     private final RedisCalls calls;
     private final int limit;
-    private final Cache<String, Set<Activity>> admitted =
-            Caffeine.newBuilder().executor(Runnable::run).maximumSize(APPS_KEPT).build();
+
+    /** Not bounded by size: an entry that left between {@link #admit} and {@link #require} would refuse good names. */
+    private final Cache<String, Set<Activity>> admitted = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .expireAfterAccess(Duration.ofHours(1))
+            .build();
 
     Vocabulary(RedisCalls calls, Limits limits) {
         this.calls = calls;
@@ -64,8 +69,7 @@ public final class Vocabulary {
         List<Activity> fresh =
                 names.stream().filter(name -> !known.contains(name)).toList();
         Uni<Void> done = Uni.createFrom().voidItem();
-        for (int from = 0; from < fresh.size(); from += ADMITTED_AT_ONCE) {
-            List<Activity> some = fresh.subList(from, Math.min(fresh.size(), from + ADMITTED_AT_ONCE));
+        for (List<Activity> some : ListUtils.partition(fresh, ADMITTED_AT_ONCE)) {
             done = done.chain(() -> admit(app, some, known));
         }
         return done;

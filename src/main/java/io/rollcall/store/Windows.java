@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 
 /**
  * The live windows: the last 7 and 30 days, this week and this month. Events are written through to them, and each
- * segment keeps its count, so reading one touches no bitmap. They are only a cache; see {@code store/windows.lua}.
+ * segment keeps its count, so reading one touches no bitmap unless it is behind. They are only a cache; see
+ * {@code store/windows.lua}.
  */
 @Singleton
 public final class Windows {

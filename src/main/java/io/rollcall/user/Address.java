@@ -2,7 +2,9 @@ package io.rollcall.user;
 
 import io.rollcall.app.App;
 import io.rollcall.app.AppSettings.DirectIds;
+import io.rollcall.redis.Call;
 import io.rollcall.redis.Partitions;
+import io.rollcall.redis.Script;
 import java.nio.ByteBuffer;
 import org.apache.commons.codec.digest.MurmurHash3;
 
@@ -13,6 +15,14 @@ public sealed interface Address permits Position, Address.Lookup {
 
     /** The argument for {@code locate} in {@code user/ids.lua}. */
     byte[] token();
+
+    /** Begins a call to a script whose first arguments are the prefix, the partition and the token. */
+    default Call call(Script script, App app) {
+        return script.on(partition())
+                .arg(app.prefix(partition()))
+                .arg(partition())
+                .arg(token());
+    }
 
     static Address of(App app, UserId user) {
         DirectIds direct = app.settings().directIds();

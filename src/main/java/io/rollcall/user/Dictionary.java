@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.collections4.ListUtils;
 
 /** Turns ids into positions and back. A position from Redis is never cached: a failover can take it back. */
 @Singleton
@@ -51,8 +52,7 @@ public final class Dictionary {
     /** The same for many users of one partition, in their order. Blocks. */
     public List<Position> assignAll(App app, List<? extends Address> addresses) {
         List<Position> positions = new ArrayList<>(addresses.size());
-        for (int from = 0; from < addresses.size(); from += LOCATED_AT_ONCE) {
-            var some = addresses.subList(from, Math.min(addresses.size(), from + LOCATED_AT_ONCE));
+        for (var some : ListUtils.partition(addresses, LOCATED_AT_ONCE)) {
             positions.addAll(positions(calls.await(locate(app, some, true).bulk())));
         }
         if (!addresses.isEmpty()) {
@@ -64,7 +64,7 @@ public final class Dictionary {
     /** The ids at some offsets of a segment, in their order and without those that were erased. Blocks. */
     public List<UserId> identify(App app, int segment, int[] offsets) {
         if (segment < Position.FIRST_DICTIONARY_SEGMENT) {
-            long first = app.settings().directIds().from() + (long) segment * Position.SEGMENT_BITS;
+            long first = Position.firstId(app, segment);
             return Arrays.stream(offsets)
                     .mapToObj(offset -> UserId.of(first + offset))
                     .toList();

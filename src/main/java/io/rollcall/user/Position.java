@@ -1,5 +1,6 @@
 package io.rollcall.user;
 
+import io.rollcall.app.App;
 import io.rollcall.redis.Partitions;
 import java.nio.ByteBuffer;
 
@@ -16,6 +17,11 @@ public record Position(int segment, int offset) implements Address {
     /** The position of the direct id that is so far from the start of the range. */
     public static Position direct(long index) {
         return new Position((int) (index / SEGMENT_BITS), (int) (index % SEGMENT_BITS));
+    }
+
+    /** The id at offset 0 of a segment of direct ids. */
+    public static long firstId(App app, int segment) {
+        return app.settings().directIds().from() + (long) segment * SEGMENT_BITS;
     }
 
     public static int partitionOf(int segment) {

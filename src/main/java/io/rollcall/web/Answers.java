@@ -1,6 +1,6 @@
 package io.rollcall.web;
 
-import io.rollcall.store.Defined;
+import io.rollcall.app.Defined;
 import org.jboss.resteasy.reactive.RestResponse;
 
 /** Answers that several resources give alike. */

@@ -1,7 +1,6 @@
 package io.rollcall.web;
 
 import java.io.InputStream;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.Arrays;
@@ -20,7 +19,6 @@ enum BodyKind {
     OPTIONAL;
 
     private static final List<String> INJECTING_PACKAGES = List.of("jakarta.ws.rs", "org.jboss.resteasy.reactive");
-    private static final List<String> CONTEXT_PACKAGES = List.of("jakarta.ws.rs", "io.vertx.core.http", "io.vertx.ext");
 
     static BodyKind of(Method method) {
         return Arrays.stream(method.getParameters())
@@ -40,13 +38,8 @@ enum BodyKind {
     }
 
     private static boolean isBody(Parameter parameter) {
-        return !isIn(CONTEXT_PACKAGES, parameter.getType())
-                && Stream.of(parameter.getAnnotations())
-                        .map(Annotation::annotationType)
-                        .noneMatch(type -> isIn(INJECTING_PACKAGES, type));
-    }
-
-    private static boolean isIn(List<String> packages, Class<?> type) {
-        return packages.stream().anyMatch(type.getName()::startsWith);
+        return Stream.of(parameter.getAnnotations())
+                .map(annotation -> annotation.annotationType().getName())
+                .noneMatch(type -> INJECTING_PACKAGES.stream().anyMatch(type::startsWith));
     }
 }

@@ -19,28 +19,17 @@ import io.rollcall.refusal.BadInput;
 import io.rollcall.refusal.Refusal;
 import io.rollcall.refusal.TooLarge;
 import java.io.IOException;
-import java.math.BigInteger;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Retells Jackson's failures in the caller's terms: fields, lines and values, not Java classes. */
 public final class JsonMistakes {
-    private static final Set<Class<?>> WHOLE =
-            Set.of(int.class, long.class, Integer.class, Long.class, BigInteger.class);
     private static final Map<Class<?>, String> EXPECTED = Map.of(
             String.class, "text in double quotes",
-            boolean.class, "true or false",
             Boolean.class, "true or false",
-            double.class, "a number",
-            LocalDate.class, "a date such as \"2026-12-25\"",
-            LocalTime.class, "a time of day such as \"04:00\"",
-            ZoneId.class, "a time zone such as \"Europe/Paris\"");
+            Integer.class, "a whole number",
+            Long.class, "a whole number");
 
     private JsonMistakes() {}
 
@@ -128,14 +117,8 @@ public final class JsonMistakes {
         if (type == null) {
             return "of another type";
         }
-        if (type.isEnum()) {
-            return Arrays.stream(type.getEnumConstants()).map(String::valueOf).collect(joining(", ", "one of ", ""));
-        }
-        if (WHOLE.contains(type)) {
-            return "a whole number";
-        }
         if (Number.class.isAssignableFrom(type)) {
-            return "a number";
+            return EXPECTED.getOrDefault(type, "a number");
         }
         if (type.isArray() || Collection.class.isAssignableFrom(type)) {
             return "an array";

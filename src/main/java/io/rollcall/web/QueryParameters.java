@@ -6,7 +6,6 @@ import io.rollcall.refusal.BadInput;
 import io.vertx.core.MultiMap;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
-import jakarta.ws.rs.QueryParam;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -34,16 +33,11 @@ final class QueryParameters {
 
     private void declare(AnnotatedElement element, String ownName, Class<?> type) {
         RestQuery rest = element.getAnnotation(RestQuery.class);
-        QueryParam standard = element.getAnnotation(QueryParam.class);
         if (rest != null) {
             add(rest.value().isEmpty() ? ownName : rest.value(), type);
-        } else if (standard != null) {
-            add(standard.value(), type);
         } else if (element.isAnnotationPresent(BeanParam.class)) {
-            for (Class<?> bean = type; bean != null; bean = bean.getSuperclass()) {
-                for (Field field : bean.getDeclaredFields()) {
-                    declare(field, field.getName(), field.getType());
-                }
+            for (Field field : type.getDeclaredFields()) {
+                declare(field, field.getName(), field.getType());
             }
         }
     }

@@ -36,7 +36,6 @@ class StrictJson {
                                 .build())
                         .build())
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
         // A whole number is still read as text: 42 and "42" are one user.
@@ -44,7 +43,6 @@ class StrictJson {
         refuse(LogicalType.Integer, CoercionInputShape.String, CoercionInputShape.EmptyString);
         refuse(LogicalType.Float, CoercionInputShape.String, CoercionInputShape.EmptyString);
         refuse(LogicalType.Boolean, CoercionInputShape.values());
-        refuse(LogicalType.DateTime, CoercionInputShape.EmptyString);
     }
 
     private void refuse(LogicalType target, CoercionInputShape... shapes) {

@@ -13,9 +13,9 @@ import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.RestAssured;
 import io.restassured.response.Response;
 import io.rollcall.testing.AppKeys;
+import io.rollcall.testing.QuickClient;
 import io.rollcall.testing.TestApp;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
@@ -213,14 +213,12 @@ class EventsTest {
     void burstsAreCountedWhole() throws Exception {
         var app = TestApp.create();
         var url = URI.create("http://127.0.0.1:%d/v1/apps/%s/events".formatted(RestAssured.port, app.name()));
-        var client =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
         var singles = IntStream.range(0, 500)
                 .mapToObj(n -> HttpRequest.newBuilder(url)
                         .POST(HttpRequest.BodyPublishers.ofString("{\"user\": \"single-" + n + "\"}"))
                         .build())
-                .map(request -> client.sendAsync(request, HttpResponse.BodyHandlers.discarding()))
+                .map(request -> QuickClient.HTTP.sendAsync(request, HttpResponse.BodyHandlers.discarding()))
                 .toList();
         var many = IntStream.range(0, 100_000)
                 .mapToObj(n -> "{\"user\":" + n * 97 + "}")

@@ -2,8 +2,8 @@ package io.rollcall.signin;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.rollcall.testing.QuickClient;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
@@ -16,11 +16,9 @@ final class Race {
     private Race() {}
 
     static List<HttpResponse<String>> run(int calls, IntFunction<URI> address) {
-        var client =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
         var sent = IntStream.range(0, calls)
                 .mapToObj(n -> HttpRequest.newBuilder(address.apply(n)).POST(HttpRequest.BodyPublishers.noBody()))
-                .map(request -> client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()))
+                .map(request -> QuickClient.HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()))
                 .toList();
         return sent.stream().map(CompletableFuture::join).toList();
     }

@@ -18,8 +18,10 @@ import java.util.stream.IntStream;
 
 /** Requests below one app, for tests that send thousands: each costs a fraction of one through {@link TestApp}. */
 public final class QuickClient {
-    private static final HttpClient HTTP =
+    /** For requests that must not wait for their answers. */
+    public static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** A status and a body. */

@@ -1,4 +1,4 @@
-package io.rollcall.store;
+package io.rollcall.app;
 
 import java.util.function.Function;
 
