@@ -19,7 +19,7 @@ final class Writes {
     // In units of one bit set in a day and its windows. A call's worth takes one or two milliseconds.
     private static final int BUDGET = 1024;
     private static final int GROUP_COST = 10;
-    private static final int LOOKUP_COST = 8;
+    private static final int LOOKUP_COST = 16;
 
     /** An event, as one app's settings place it. */
     record Write(App app, List<Activity> activities, LocalDate day, Address address) {

@@ -20,7 +20,7 @@ public final class Dictionary {
     private static final Script LOCATE = new Script("user/locate.lua");
     private static final Script IDENTIFY = new Script("user/identify.lua");
     private static final Script FORGET = new Script("user/forget.lua");
-    private static final int LOCATED_AT_ONCE = 128;
+    private static final int LOCATED_AT_ONCE = 64;
     private static final int IDENTIFIED_AT_ONCE = 32;
 
     private final RedisCalls calls;
