@@ -30,7 +30,7 @@ final class FailureMappers {
     @ServerExceptionMapper(UnauthorizedException.class)
     Response unauthorized(RoutingContext context) {
         String cause = context.request().headers().contains(HttpHeaders.AUTHORIZATION)
-                ? "The Authorization header holds no known key"
+                ? "The Authorization header holds no known key (the app: of a setting is no part of it)"
                 : "This route needs a key";
         return problems.response(context, new Problem(401, cause + "; send one as 'Authorization: Bearer KEY'"));
     }
@@ -51,13 +51,17 @@ final class FailureMappers {
     @ServerExceptionMapper({NotFoundException.class, WebApplicationException.class})
     Response unmatched(WebApplicationException failure, RoutingContext context) {
         HttpServerRequest request = context.request();
-        int given = failure.getResponse().getStatus();
-        int status = given == 404 && Routes.pathExists() ? 405 : given;
+        int status = failure.getResponse().getStatus();
+        String allowed = status == 404 || status == 405 ? String.join(", ", Routes.methods()) : "";
+        if (!allowed.isEmpty()) {
+            String detail =
+                    "%s does not take %s; it takes %s".formatted(quote(request.path()), request.method(), allowed);
+            return Response.fromResponse(problems.response(context, new Problem(405, detail)))
+                    .header("Allow", allowed)
+                    .build();
+        }
         String detail = switch (status) {
             case 404 -> "There is no route %s; /q/swagger-ui lists them all".formatted(route(context));
-            case 405 ->
-                "%s does not take %s; /q/swagger-ui lists its methods"
-                        .formatted(quote(request.path()), request.method());
             case 406 ->
                 "This route cannot answer as %s; leave out the Accept header"
                         .formatted(quote(String.valueOf(request.getHeader(HttpHeaders.ACCEPT))));

@@ -47,27 +47,46 @@ public final class RouteChecks implements DynamicFeature {
             RoutingContext routing = context.getContext();
             HttpServerRequest request = routing.request();
             if (parameters != null) {
-                String flaw = Urls.flaw(request.uri());
-                if (flaw != null) {
-                    throw new BadInput(flaw);
-                }
-                // The router drops an empty or dotted last part, which would turn "users/.." into the app itself.
-                if (HttpMethod.DELETE.equals(request.method())
-                        && routing.normalizedPath().endsWith("/")) {
-                    throw new BadInput("The path %s ends in a slash or in dots; end it with what is to be deleted"
-                            .formatted(quote(request.path())));
-                }
-                if (request.query() != null) {
-                    parameters.check(routing.queryParams());
+                checkUrl(routing, parameters);
+                if (body == BodyKind.NONE) {
+                    refuseBody(request);
                 }
             }
             if (body == BodyKind.STREAMED) {
                 stream(context, routing);
             } else if (body != BodyKind.NONE) {
+                if ("gzip".equalsIgnoreCase(request.getHeader(HttpHeaders.CONTENT_ENCODING))) {
+                    throw new Problem.Raised(415, "This route does not unpack gzip; send the body as it is");
+                }
                 if (!request.headers().contains(HttpHeaders.CONTENT_TYPE)) {
                     request.headers().set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON);
                 }
                 new BufferedBody(uploads(), context, body == BodyKind.REQUIRED).read(request);
+            }
+        }
+
+        private static void checkUrl(RoutingContext routing, QueryParameters parameters) {
+            HttpServerRequest request = routing.request();
+            String flaw = Urls.flaw(request.uri());
+            if (flaw != null) {
+                throw new BadInput(flaw);
+            }
+            // The router drops an empty or dotted last part, which would turn "users/.." into the app itself.
+            if (HttpMethod.DELETE.equals(request.method())
+                    && routing.normalizedPath().endsWith("/")) {
+                throw new BadInput("The path %s ends in a slash or in dots; end it with what is to be deleted"
+                        .formatted(quote(request.path())));
+            }
+            if (request.query() != null) {
+                parameters.check(routing.queryParams());
+            }
+        }
+
+        /** An unread {@code "dryRun": true} would delete. Some clients cannot help sending {@code {}} or null. */
+        private static void refuseBody(HttpServerRequest request) {
+            String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+            if (length != null && Long.parseLong(length) > "null".length()) {
+                throw new BadInput("This route takes no body; put its parameters in the URL, as ?name=value");
             }
         }
 

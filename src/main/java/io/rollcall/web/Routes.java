@@ -1,5 +1,7 @@
 package io.rollcall.web;
 
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jboss.resteasy.reactive.server.core.CurrentRequestManager;
 import org.jboss.resteasy.reactive.server.handlers.ClassRoutingHandler;
 import org.jboss.resteasy.reactive.server.mapping.RequestMapper;
@@ -8,18 +10,22 @@ import org.jboss.resteasy.reactive.server.mapping.RequestMapper;
 final class Routes {
     private Routes() {}
 
-    /** Whether the path of the request under way has a route, by any method. */
-    static boolean pathExists() {
+    /** The methods that the path of the request under way takes. */
+    static SortedSet<String> methods() {
         var request = CurrentRequestManager.get();
         String path = request.getPathWithoutPrefix();
         var classes = new RequestMapper<>(request.getDeployment().getClassMappers());
+        SortedSet<String> methods = new TreeSet<>();
         for (var match = classes.map(path); match != null; match = classes.continueMatching(path, match)) {
             String rest = match.remaining.isEmpty() ? "/" : match.remaining;
-            if (match.value.handlers[0] instanceof ClassRoutingHandler routes
-                    && routes.getMappers().values().stream().anyMatch(method -> method.map(rest) != null)) {
-                return true;
+            if (match.value.handlers[0] instanceof ClassRoutingHandler routes) {
+                routes.getMappers().forEach((method, paths) -> {
+                    if (paths.map(rest) != null) {
+                        methods.add(method);
+                    }
+                });
             }
         }
-        return false;
+        return methods;
     }
 }

@@ -16,6 +16,7 @@ import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestClock;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -151,11 +152,26 @@ class ConventionsTest {
     void requestThatMatchesNoRouteGetsAProblem() {
         assertProblem(RestAssured.get("/v2/apps"), 404, "GET /v2/apps");
         assertProblem(RestAssured.delete("/v1/apps"), 405, "DELETE");
-        assertProblem(raw().get("events"), 405, "GET");
+        assertProblem(raw().get("events"), 405, "GET", "takes POST");
+        assertEquals("DELETE, GET, PUT", raw().post().header("Allow"));
         assertProblem(raw().post("flags/member/users/17"), 405, "POST");
         assertProblem(raw().get("events/17"), 404, "no route");
         assertProblem(raw().accept("image/png").get("dau"), 406, "image/png");
         assertProblem(raw().contentType("text/xml").body("<a/>").put(), 415, "text/xml");
+    }
+
+    @Test
+    void bodyThatWouldGoUnreadIsRefused() {
+        var app = TestApp.create();
+        app.record("ada", LocalDate.of(2024, 3, 4));
+
+        assertProblem(
+                app.request().body("{\"dryRun\": true}").delete("days?from=2024-03-04&to=2024-03-04"), 400, "no body");
+        assertProblem(
+                app.request().header("Content-Encoding", "gzip").body("{}").post("events"), 415, "gzip");
+        ok(app.put("flags/member/users/ada", "{}"));
+
+        assertEquals(1, app.count("dau?date=2024-03-04"));
     }
 
     @ParameterizedTest
