@@ -38,6 +38,12 @@ record FeedFile(PackedRanges ranges, Report report) {
                     packer.add(range);
                     accepted++;
                     warnIfPrivate(range, lines.number(), warnings);
+                    if (lines.mayBeJoined()) {
+                        warnings.add(
+                                new Rejections.Line(
+                                        1,
+                                        "the feed is one line, and so one entry; curl -d joins lines, and --data-binary keeps them"));
+                    }
                 }
             } catch (BadInput e) {
                 errors.add(lines.number(), e.detail());

@@ -54,6 +54,11 @@ final class FeedLines {
         return !line.isEmpty();
     }
 
+    /** Whether this is the whole file, and goes on past a blank: as several lines do once curl -d has joined them. */
+    boolean mayBeJoined() {
+        return number == 1 && filled <= 0 && line.indexOf(" ") >= 0;
+    }
+
     private boolean fill() throws IOException {
         at = 0;
         filled = text.read(buffer);

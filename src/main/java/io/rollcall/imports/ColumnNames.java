@@ -16,6 +16,7 @@ final class ColumnNames {
             activitydate activedate logintime logindate visitdate orderdate invoicedate purchasedate \
             transactiondate createdat created dt""");
     static final List<String> TIME_OF_DAY = words("time eventtime timeofday");
+    static final List<String> EVENT = words("event eventname eventtype");
     /** Names a user only where no other column is an id, since it is just as often the row's own number. */
     static final String ID = "id";
 

@@ -15,7 +15,8 @@ import java.util.stream.IntStream;
 /** Which columns of a table hold what: those that the request names, or else those that their names or cells show. */
 final class Columns {
     static final int NONE = -1;
-    static final String EVENT = "event";
+    static final String JOINED_LINES =
+            "if it has more lines, send it with curl --data-binary @FILE, since -d joins them";
 
     private static final Predicate<String> NUMBER =
             Pattern.compile("\\d+(?:\\.\\d+)?").asMatchPredicate();
@@ -40,7 +41,9 @@ final class Columns {
         time = options.time() == null ? usualTime(namedUser) : asked("time", options.time());
         timeOfDay = time == NONE ? NONE : timeOfDayBeside(time);
         user = options.user() == null && !table.named() ? only(i -> i != time && i != timeOfDay) : namedUser;
-        int usualEvent = options.eventName() == null ? indexOf(EVENT) : NONE;
+        int usualEvent = options.eventName() == null
+                ? ColumnNames.find(names, ColumnNames.EVENT).findFirst().orElse(NONE)
+                : NONE;
         event = options.event() == null ? usualEvent : asked("event", options.event());
         options.tags().forEach(this::addTag);
         if (user == NONE && options.user() == null) {
@@ -53,6 +56,9 @@ final class Columns {
             problems.add("user and time are both column %d; name two different ones".formatted(user + 1));
         }
         if (!problems.isEmpty()) {
+            if (!table.named() && table.sample().size() == 1) {
+                problems.add("the file is one line; " + JOINED_LINES);
+            }
             String listed =
                     names.stream().limit(NAMES_LISTED).map(Refusal::quote).collect(Collectors.joining(", "));
             throw new BadInput(

@@ -69,7 +69,8 @@ final class Layout {
         int header = namedHeader >= 0 ? namedHeader : lastAboveData();
         List<Row> data = rows.subList(header + 1, rows.size());
         if (data.isEmpty()) {
-            throw new BadInput("the file has no row below its first; each row needs a user and a time");
+            throw new BadInput("the file has no row below its first; each row needs a user and a time, and "
+                    + Columns.JOINED_LINES);
         }
         int width = data.get(0).filled;
         boolean named = header >= 0 && (namedHeader >= 0 || rows.get(header).filled >= Math.min(2, width));

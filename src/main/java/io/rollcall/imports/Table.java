@@ -68,8 +68,8 @@ record Table(List<String> columns, boolean named, List<List<String>> sample, Rec
             throw new BadInput("line 1 begins JSON, but no line is a whole object; write one to a line, as jq -c does");
         }
         // Rollcall's own events may have a name however far down the file the first one stands.
-        if (names.stream().noneMatch(Columns.EVENT::equalsIgnoreCase)) {
-            names.add(Columns.EVENT);
+        if (names.stream().map(ColumnNames::plain).noneMatch(ColumnNames.EVENT::contains)) {
+            names.add("event");
         }
         List<String> columns = List.copyOf(names);
         List<List<String>> sample = objects.stream()

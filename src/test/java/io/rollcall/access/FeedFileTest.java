@@ -39,7 +39,7 @@ class FeedFileTest {
                 "192.0.2.0 -192.0.2.15"
             })
     void aLineAsOperatorsWriteItGivesItsRange(String text) throws IOException {
-        FeedFile file = read(text.getBytes(UTF_8));
+        FeedFile file = read((text + "\n").getBytes(UTF_8));
 
         assertEquals(new FeedFile.Report(1, 0, List.of(), List.of()), file.report());
         assertEquals(Range.parse("192.0.2.0/28"), file.ranges().find(Ip.parse("192.0.2.15")));

@@ -1,13 +1,18 @@
 package io.rollcall.imports;
 
+import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsString;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.testing.TestApp;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @QuarkusTest
 class FileShapesTest {
@@ -32,13 +37,29 @@ class FileShapesTest {
             {"properties": {"distinct_id": "ada", "time": 1710496800}}
             """);
 
-    @Test
-    void eventNamesInJsonLinesAreFoundInAnyLetterCase() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"user\": 17, \"time\": \"2024-03-04\", \"Event\": \"buy\"}",
+                "{\"user\": 17, \"time\": \"2024-03-04\", \"event_type\": \"buy\"}",
+                "user,time,Event Name\n17,2024-03-04,buy"
+            })
+    void eventNamesAreFoundUnderTheirUsualHeadings(String file) {
         var app = TestApp.create();
 
-        ok(app.post("imports", "{\"user\": 17, \"time\": \"2024-03-04\", \"Event\": \"buy\"}"));
+        ok(app.post("imports", file));
 
         assertEquals(1, app.count("dau?date=2024-03-04&event=buy"));
+    }
+
+    @Test
+    void linesThatCurlHasJoinedAreNamedAsTheCause() {
+        var app = TestApp.create();
+
+        assertProblem(app.post("imports", "Customer;Date17;30.01.202618;31.01.2026"), 400, "--data-binary");
+        assertProblem(app.post("imports", "user,time"), 400, "--data-binary");
+        var feed = app.request().body("192.0.2.1\t7192.0.2.2\t5").put("blacklist/feeds/joined");
+        assertThat(ok(feed).asString(), containsString("--data-binary"));
     }
 
     @Test
