@@ -10,9 +10,9 @@ import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.archive.files.Archive;
 import io.rollcall.engine.archive.files.DamagedFile;
 import io.rollcall.engine.bitmap.Bitmaps;
+import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
-import io.rollcall.engine.days.Folder;
 import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.SliceId;
@@ -57,7 +57,7 @@ final class ArchiveJob {
     private final Bitmaps bitmaps;
     private final Archiver archiver;
     private final Expiry expiry;
-    private final Folder folder;
+    private final Compactor compactor;
     private final DayUpgrade upgrade;
     private final Leases leases;
     private final Clock clock;
@@ -72,7 +72,7 @@ final class ArchiveJob {
             Bitmaps bitmaps,
             Archiver archiver,
             Expiry expiry,
-            Folder folder,
+            Compactor compactor,
             DayUpgrade upgrade,
             Leases leases,
             Clock clock,
@@ -83,7 +83,7 @@ final class ArchiveJob {
         this.bitmaps = bitmaps;
         this.archiver = archiver;
         this.expiry = expiry;
-        this.folder = folder;
+        this.compactor = compactor;
         this.upgrade = upgrade;
         this.leases = leases;
         this.clock = clock;
@@ -175,7 +175,8 @@ final class ArchiveJob {
 
     private boolean isDue(App app) {
         Look last = settled.get(app.incarnation());
-        boolean lateEvents = folder.takeOldestWritten(app)
+        boolean lateEvents = compactor
+                .takeOldestWritten(app)
                 .filter(day -> day.isBefore(firstToStay(app)))
                 .isPresent();
         return archiver.takeLitterNote(app)

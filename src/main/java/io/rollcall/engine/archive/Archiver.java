@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.rollcall.engine.archive.files.Archive;
 import io.rollcall.engine.archive.files.ArchiveSettings;
 import io.rollcall.engine.days.ArchivedSlice;
-import io.rollcall.engine.days.Folder;
+import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.Slice;
 import io.rollcall.engine.days.SliceFile;
@@ -43,7 +43,7 @@ public final class Archiver {
     private static final Script SWITCH = new Script("engine/archive/switch.lua");
 
     private final SliceReader reader;
-    private final Folder folder;
+    private final Compactor compactor;
     private final Archive archive;
     private final ReleasedDays released;
     private final RedisCalls calls;
@@ -53,14 +53,14 @@ public final class Archiver {
 
     Archiver(
             SliceReader reader,
-            Folder folder,
+            Compactor compactor,
             Archive archive,
             ReleasedDays released,
             RedisCalls calls,
             ArchiveSettings settings,
             MeterRegistry meters) {
         this.reader = reader;
-        this.folder = folder;
+        this.compactor = compactor;
         this.archive = archive;
         this.released = released;
         this.calls = calls;
@@ -89,7 +89,7 @@ public final class Archiver {
         List<Piece> blocks =
                 slice.pieces().stream().filter(Block.class::isInstance).toList();
         int[] flags = {0};
-        folder.repack(blocks, crowded -> false, (packed, needed) -> {
+        compactor.repack(blocks, crowded -> false, (packed, needed) -> {
             pieces.addAll(packed);
             flags[0] |= needed;
         });

@@ -1,7 +1,7 @@
 package io.rollcall.engine.archive;
 
+import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.DayWrites;
-import io.rollcall.engine.days.Folder;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.Slice;
 import io.rollcall.engine.days.SliceId;
@@ -26,15 +26,21 @@ final class Expiry {
 
     private final SliceReader reader;
     private final DayWrites writes;
-    private final Folder folder;
+    private final Compactor compactor;
     private final Archiver archiver;
     private final RedisCalls calls;
     private final Clock clock;
 
-    Expiry(SliceReader reader, DayWrites writes, Folder folder, Archiver archiver, RedisCalls calls, Clock clock) {
+    Expiry(
+            SliceReader reader,
+            DayWrites writes,
+            Compactor compactor,
+            Archiver archiver,
+            RedisCalls calls,
+            Clock clock) {
         this.reader = reader;
         this.writes = writes;
-        this.folder = folder;
+        this.compactor = compactor;
         this.archiver = archiver;
         this.calls = calls;
         this.clock = clock;
@@ -53,7 +59,7 @@ final class Expiry {
             checkpoint.run();
             continuity.run();
             writes.putBack(seen, anonymous.apply(piece), slice.head().flags() & SegmentDays.SINGLE_TAGS, false);
-            folder.wrote(seen, true);
+            compactor.wrote(seen, true);
         }
         checkpoint.run();
         continuity.run();

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes Redis bitmaps that come as request bodies. */
 @Singleton
 public final class BitmapUploads {
-    private static final int MOST_LOOKUPS = 32_768;
+    private static final int MAX_LOOKUPS = 32_768;
 
     private final Bitmaps bitmaps;
     private final Dictionary dictionary;
@@ -46,7 +46,7 @@ public final class BitmapUploads {
         List<UserId> lookups = new ArrayList<>();
         long users = body.read(app.settings().directIds(), (bits, segment) -> merge(app, into, segment, bits), user -> {
             lookups.add(user);
-            if (lookups.size() == MOST_LOOKUPS) {
+            if (lookups.size() == MAX_LOOKUPS) {
                 add(app, into, lookups);
                 lookups.clear();
             }

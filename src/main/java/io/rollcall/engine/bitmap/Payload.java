@@ -5,8 +5,8 @@ import io.rollcall.platform.redis.Call;
 
 /** Puts a segment's members at the end of a script's arguments, as {@code payload_from} in bits.lua reads them. */
 public final class Payload {
-    /** {@code SPARSE_MOST} in bits.lua. */
-    private static final int MOST_LISTED = 512;
+    /** {@code MAX_SPARSE} in bits.lua. */
+    private static final int MAX_LISTED = 512;
 
     private static final int ALWAYS_LISTED = 64;
     private static final int BITS_A_MEMBER = 128;
@@ -17,7 +17,7 @@ public final class Payload {
     /** Whether so many users are stored as a bitmap, by the rule of {@code stays_sparse} in bits.lua. */
     public static boolean isBitmap(Bits bits) {
         int count = bits.count();
-        return count > MOST_LISTED || (count > ALWAYS_LISTED && bits.last() <= count * BITS_A_MEMBER);
+        return count > MAX_LISTED || (count > ALWAYS_LISTED && bits.last() <= count * BITS_A_MEMBER);
     }
 
     public static Call append(Call call, Bits bits) {

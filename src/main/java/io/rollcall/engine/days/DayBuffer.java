@@ -25,7 +25,7 @@ import java.util.Set;
  * the heap is used. It blocks, and is for one thread. Get one from {@link Loaders#buffer}.
  */
 public final class DayBuffer {
-    private static final long MOST_BYTES = 24L << 20;
+    private static final long MAX_BYTES = 24L << 20;
     private static final int SLICE_BYTES = 200;
     private static final int CALLS_AT_ONCE = 8;
 
@@ -33,7 +33,7 @@ public final class DayBuffer {
     private final DayWrites writes;
     private final RedisCalls calls;
     private final Vocabulary vocabulary;
-    private final Folder folder;
+    private final Compactor compactor;
     private final Runnable continuity;
     private final int mostCombinations;
     private final boolean moving;
@@ -54,7 +54,7 @@ public final class DayBuffer {
             DayWrites writes,
             RedisCalls calls,
             Vocabulary vocabulary,
-            Folder folder,
+            Compactor compactor,
             Runnable continuity,
             int mostCombinations,
             boolean moving) {
@@ -62,7 +62,7 @@ public final class DayBuffer {
         this.writes = writes;
         this.calls = calls;
         this.vocabulary = vocabulary;
-        this.folder = folder;
+        this.compactor = compactor;
         this.continuity = continuity;
         this.mostCombinations = mostCombinations;
         this.moving = moving;
@@ -81,7 +81,7 @@ public final class DayBuffer {
      * @param ofSingleTags whether its events were stored a tag at a time
      */
     public void add(LocalDate day, int segment, Piece piece, boolean ofSingleTags) {
-        if (piece instanceof Crowd crowd && crowd.users().count() < Crowd.LEAST_USERS) {
+        if (piece instanceof Crowd crowd && crowd.users().count() < Crowd.MIN_USERS) {
             long place = place(day, segment);
             bytes += rows(place).add(crowd);
             if (ofSingleTags) {
@@ -120,7 +120,7 @@ public final class DayBuffer {
     }
 
     private void flushIfFull() {
-        if (bytes + last.nextGrowth() + numbers.bytes() > MOST_BYTES) {
+        if (bytes + last.nextGrowth() + numbers.bytes() > MAX_BYTES) {
             flush();
         }
     }
@@ -143,7 +143,7 @@ public final class DayBuffer {
     private void write(SliceId id, Piece piece, boolean ofSingleTags) {
         piece.rows().names().stream().filter(Combination::isName).forEach(names::add);
         waiting.addAll(writes.adding(id, piece, ofSingleTags ? SegmentDays.SINGLE_TAGS : 0, moving));
-        folder.wrote(id, piece instanceof Block);
+        compactor.wrote(id, piece instanceof Block);
         if (waiting.size() >= CALLS_AT_ONCE) {
             send();
         }

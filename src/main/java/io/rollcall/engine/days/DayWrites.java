@@ -42,7 +42,7 @@ public final class DayWrites {
     /**
      * Adds pieces that are only being moved or rewritten, even at {@code maxmemory}.
      *
-     * @param packed whether they repeat nothing else in the slice, and so need no folding
+     * @param packed whether they repeat nothing else in the slice, and so need no compacting
      */
     public void putBack(SliceId id, List<Piece> pieces, int flags, boolean packed) {
         pieces.forEach(piece -> calls(PUT_BACK, id, piece, flags, packed).forEach(calls::await));

@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
-/** Lets one thread of all instances at a time fold, move, edit or expire an app's days. Methods block. */
+/** Lets one thread of all instances at a time compact, move, edit or expire an app's days. Methods block. */
 @Singleton
 public final class Leases {
     private static final Script LEASE = new Script("engine/days/lease.lua");

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes any number of users' events past the journal. It blocks, and is for one thread. See {@link Loaders}. */
 public final class Loader {
-    private static final int MOST_WAITING = 32_768;
+    private static final int MAX_WAITING = 32_768;
 
     private record Waiting(UserId user, LocalDate day, Combination combination) {}
 
@@ -68,7 +68,7 @@ public final class Loader {
             return;
         }
         waiting.add(new Waiting(user, day, combination));
-        if (waiting.size() == MOST_WAITING) {
+        if (waiting.size() == MAX_WAITING) {
             lookUp();
         }
     }

@@ -20,7 +20,7 @@ public final class Loaders {
     private final DayWrites writes;
     private final RedisCalls calls;
     private final Vocabulary vocabulary;
-    private final Folder folder;
+    private final Compactor compactor;
     private final StoreVersion version;
     private final Limits limits;
     private final LoadListener listener;
@@ -31,7 +31,7 @@ public final class Loaders {
             DayWrites writes,
             RedisCalls calls,
             Vocabulary vocabulary,
-            Folder folder,
+            Compactor compactor,
             StoreVersion version,
             Limits limits,
             LoadListener listener) {
@@ -40,7 +40,7 @@ public final class Loaders {
         this.writes = writes;
         this.calls = calls;
         this.vocabulary = vocabulary;
-        this.folder = folder;
+        this.compactor = compactor;
         this.version = version;
         this.limits = limits;
         this.listener = listener;
@@ -82,6 +82,6 @@ public final class Loaders {
             sameRedis.run();
             check.run();
         };
-        return new DayBuffer(app, writes, calls, vocabulary, folder, continuity, limits.combinations(), moving);
+        return new DayBuffer(app, writes, calls, vocabulary, compactor, continuity, limits.combinations(), moving);
     }
 }

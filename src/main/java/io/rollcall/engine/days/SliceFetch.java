@@ -38,7 +38,7 @@ final class SliceFetch {
     private static final int WAVE_BYTES = 4 << 20;
 
     /** Once a slice has this many pieces, its further crowds are held {@link Crowd#compact compact}. */
-    private static final int MOST_BITMAPS = 32;
+    private static final int MAX_BITMAPS = 32;
 
     /** @param taker takes the reply, and says whether all that was asked for is still there */
     private record Request(Call call, int bytes, Predicate<@Nullable Response> taker) {}
@@ -192,7 +192,7 @@ final class SliceFetch {
 
     private static Crowd crowd(Slice slice, Combination combination, Bits users) {
         Crowd crowd = new Crowd(combination, users);
-        return slice.inRedis().size() + slice.elsewhere().size() < MOST_BITMAPS ? crowd : crowd.compact();
+        return slice.inRedis().size() + slice.elsewhere().size() < MAX_BITMAPS ? crowd : crowd.compact();
     }
 
     private void request(Call call, int bytes, Predicate<@Nullable Response> taker) {

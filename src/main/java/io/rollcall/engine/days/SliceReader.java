@@ -38,7 +38,7 @@ public final class SliceReader {
     private static final int HEADS_AT_ONCE = 128;
     private static final int RUN_BYTES = 1 << 20;
     private static final int RUN_FILES = 16;
-    private static final int MOST_TRIES = 100;
+    private static final int MAX_TRIES = 100;
 
     private final RedisCalls calls;
     private final Archive archive;
@@ -123,7 +123,7 @@ public final class SliceReader {
 
         void run(Consumer<Slice> reader) {
             for (int tries = 0; done < days.size(); tries++) {
-                if (tries == MOST_TRIES) {
+                if (tries == MAX_TRIES) {
                     throw new Busy(
                             "the day %s keeps changing while it is read; ask again shortly".formatted(days.get(done)));
                 }

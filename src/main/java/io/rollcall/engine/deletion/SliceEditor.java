@@ -2,8 +2,8 @@ package io.rollcall.engine.deletion;
 
 import io.rollcall.engine.archive.Archiver;
 import io.rollcall.engine.bitmap.Payload;
+import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.DayWrites;
-import io.rollcall.engine.days.Folder;
 import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.Slice;
@@ -30,21 +30,26 @@ import java.util.Map;
 final class SliceEditor {
     private static final Script SUBTRACT = Script.irreplaceable("engine/deletion/subtract.lua");
     private static final Script MEND = new Script("engine/deletion/mend.lua");
-    private static final int MOST_TRIES = 20;
+    private static final int MAX_TRIES = 20;
 
     private final SliceReader reader;
     private final DayWrites writes;
     private final Archiver archiver;
-    private final Folder folder;
+    private final Compactor compactor;
     private final Leases leases;
     private final RedisCalls calls;
 
     SliceEditor(
-            SliceReader reader, DayWrites writes, Archiver archiver, Folder folder, Leases leases, RedisCalls calls) {
+            SliceReader reader,
+            DayWrites writes,
+            Archiver archiver,
+            Compactor compactor,
+            Leases leases,
+            RedisCalls calls) {
         this.reader = reader;
         this.writes = writes;
         this.archiver = archiver;
-        this.folder = folder;
+        this.compactor = compactor;
         this.leases = leases;
         this.calls = calls;
     }
@@ -53,7 +58,7 @@ final class SliceEditor {
     void edit(SliceId id, RowEdit edit) {
         try (Leases.Lease lease = leases.await(id.app().incarnation())) {
             for (int tries = 1; !(editRedis(id, edit) && editArchive(id, edit)); tries++) {
-                if (tries == MOST_TRIES) {
+                if (tries == MAX_TRIES) {
                     throw new Busy("the day %s keeps changing; send the request again".formatted(id.day()));
                 }
             }
@@ -78,7 +83,7 @@ final class SliceEditor {
             } else {
                 continuity.run();
                 writes.putBack(id, left, 0, false);
-                folder.wrote(id, true);
+                compactor.wrote(id, true);
             }
             continuity.run();
             if (!subtract(slice.head(), stored.getKey(), leaving)) {

@@ -33,7 +33,7 @@ final class UnusedNames {
     private static final int DAYS_AT_ONCE = 8;
 
     /** With more history than this, a name that may be unused keeps its place: an undo should not read years of days. */
-    private static final int MOST_SLICES = 8192;
+    private static final int MAX_SLICES = 8192;
 
     private record Run(int segment, List<LocalDate> days) {}
 
@@ -54,7 +54,7 @@ final class UnusedNames {
         Set<String> unmet = new HashSet<>(vocabulary.names(app));
         DayIndex before = indexes.of(app, EventFilter.ANY, Days.ALL);
         // Deleting a tag has read every day anyway.
-        int most = removal instanceof Removal.OfTag ? Integer.MAX_VALUE : MOST_SLICES;
+        int most = removal instanceof Removal.OfTag ? Integer.MAX_VALUE : MAX_SLICES;
         try {
             if (!strikeOff(unmet, before, before::of, most)) {
                 return;

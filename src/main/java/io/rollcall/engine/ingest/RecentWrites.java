@@ -18,10 +18,10 @@ import java.util.List;
  * It takes at most 40 MiB, and is for one round at a time.
  */
 final class RecentWrites {
-    private static final long MOST_COMBINATION_BYTES = 16 << 20;
+    private static final long MAX_COMBINATION_BYTES = 16 << 20;
 
     /** A deletion changes the revision when it ends. This bounds the harm of one that died before that. */
-    private static final Duration MOST_AGE = Duration.ofMinutes(30);
+    private static final Duration MAX_AGE = Duration.ofMinutes(30);
 
     final PositionCache positions = new PositionCache();
     final CombinationNumbers combinations = new CombinationNumbers();
@@ -32,7 +32,7 @@ final class RecentWrites {
     private final long began = System.nanoTime();
 
     boolean isWornOut() {
-        return combinations.bytes() > MOST_COMBINATION_BYTES || System.nanoTime() - began > MOST_AGE.toNanos();
+        return combinations.bytes() > MAX_COMBINATION_BYTES || System.nanoTime() - began > MAX_AGE.toNanos();
     }
 
     /** A small number for an app as its settings are. */

@@ -1,6 +1,6 @@
 package io.rollcall.engine.ingest;
 
-import io.rollcall.engine.days.Folder;
+import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.deletion.Tombstones;
 import io.rollcall.engine.journal.Batch;
 import io.rollcall.engine.journal.Event;
@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 public final class Replay {
     // Chunks start small: an attempt then costs little if Redis refuses it, and gets somewhere if it is cut short.
     private static final int FIRST_CHUNK_EVENTS = 512;
-    private static final int MOST_CHUNK_EVENTS = 32_768;
+    private static final int MAX_CHUNK_EVENTS = 32_768;
 
     /** Once no more than this is left, new events can wait for the rest. */
     private static final long LAST_STRETCH_BYTES = 256 << 10;
@@ -47,7 +47,7 @@ public final class Replay {
     private final Instance instance;
     private final IngestCounters counters;
     private final Assignments assignments;
-    private final Folder folder;
+    private final Compactor compactor;
     private final StoreVersion version;
     private final jakarta.enterprise.event.Event<EventsLost> lost;
 
@@ -61,7 +61,7 @@ public final class Replay {
             Instance instance,
             IngestCounters counters,
             Assignments assignments,
-            Folder folder,
+            Compactor compactor,
             StoreVersion version,
             jakarta.enterprise.event.Event<EventsLost> lost) {
         this.recorder = recorder;
@@ -74,7 +74,7 @@ public final class Replay {
         this.instance = instance;
         this.counters = counters;
         this.assignments = assignments;
-        this.folder = folder;
+        this.compactor = compactor;
         this.version = version;
         this.lost = lost;
     }
@@ -115,7 +115,7 @@ public final class Replay {
                         .mapToObj(
                                 lane -> LaneWriter.resume(calls, instance.id(), lane, topology.lanes(), journal.end()))
                         .toList())
-                .map(lanes -> new RoundWriter(lanes.list(), topology, assignments, folder));
+                .map(lanes -> new RoundWriter(lanes.list(), topology, assignments, compactor));
     }
 
     private Optional<App> appOf(Batch batch) {
@@ -163,7 +163,7 @@ public final class Replay {
                 appOf(batch).ifPresent(app -> gather(app, batch));
                 if (chunkEvents >= chunkLimit) {
                     send(end);
-                    chunkLimit = Math.min(2 * chunkLimit, MOST_CHUNK_EVENTS);
+                    chunkLimit = Math.min(2 * chunkLimit, MAX_CHUNK_EVENTS);
                 }
             });
             if (journal.damaged(from, to)) {

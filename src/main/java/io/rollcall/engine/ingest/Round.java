@@ -1,6 +1,6 @@
 package io.rollcall.engine.ingest;
 
-import io.rollcall.engine.days.Folder;
+import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.model.Combination;
@@ -24,8 +24,8 @@ import org.apache.commons.collections4.ListUtils;
 
 /** One app's events of one round, on their way from ids to the steps that write them. */
 final class Round {
-    private static final int MOST_PAIRS = 1024;
-    private static final int MOST_NAMES = 256;
+    private static final int MAX_PAIRS = 1024;
+    private static final int MAX_NAMES = 256;
 
     private final App app;
     private final RecentWrites recent;
@@ -39,14 +39,14 @@ final class Round {
     private final Map<Long, Rows> slices = new HashMap<>();
     private final Set<String> names = new HashSet<>();
     private final List<Step> steps = new ArrayList<>();
-    private final Folder folder;
+    private final Compactor compactor;
 
     private record Waiting(int stranger, LocalDate day, Combination combination) {}
 
-    Round(App app, RecentWrites recent, Folder folder) {
+    Round(App app, RecentWrites recent, Compactor compactor) {
         this.app = app;
         this.recent = recent;
-        this.folder = folder;
+        this.compactor = compactor;
         number = recent.numberOf(app);
     }
 
@@ -94,7 +94,7 @@ final class Round {
     /** The steps that write what is new. Names come first, so that no question meets a row whose names it would refuse. */
     List<Step> steps() {
         slices.forEach(this::write);
-        ListUtils.partition(List.copyOf(names), MOST_NAMES).forEach(some -> steps.add(0, Step.names(app, some)));
+        ListUtils.partition(List.copyOf(names), MAX_NAMES).forEach(some -> steps.add(0, Step.names(app, some)));
         return steps;
     }
 
@@ -110,7 +110,7 @@ final class Round {
         long place = day.toEpochDay() << Integer.SIZE | Position.segmentOf(position);
         Rows rows = slices.computeIfAbsent(place, key -> new Rows(recent.combinations));
         rows.add(row, Position.offsetOf(position));
-        if (rows.size() == MOST_PAIRS) {
+        if (rows.size() == MAX_PAIRS) {
             write(place, rows);
             slices.remove(place);
         }
@@ -120,7 +120,7 @@ final class Round {
         SliceId slice = new SliceId(app, LocalDate.ofEpochDay(place >> Integer.SIZE), (int) place);
         for (Piece piece : rows.pack()) {
             steps.add(Step.rows(slice, (Block) piece));
-            folder.wrote(slice, true);
+            compactor.wrote(slice, true);
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.rollcall.engine.ingest;
 
-import io.rollcall.engine.days.Folder;
+import io.rollcall.engine.days.Compactor;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Assignments;
 import io.rollcall.platform.ids.UserId;
@@ -25,14 +25,14 @@ final class RoundWriter {
     private final List<LaneWriter> lanes;
     private final Topology topology;
     private final Assignments assignments;
-    private final Folder folder;
+    private final Compactor compactor;
     private RecentWrites recent = new RecentWrites();
 
-    RoundWriter(List<LaneWriter> lanes, Topology topology, Assignments assignments, Folder folder) {
+    RoundWriter(List<LaneWriter> lanes, Topology topology, Assignments assignments, Compactor compactor) {
         this.lanes = lanes;
         this.topology = topology;
         this.assignments = assignments;
-        this.folder = folder;
+        this.compactor = compactor;
     }
 
     /** The journal position before which every lane has all its events. */
@@ -57,7 +57,7 @@ final class RoundWriter {
             recent = new RecentWrites();
         }
         IdentityHashMap<App, Round> rounds = new IdentityHashMap<>(2);
-        runs.forEach(run -> rounds.computeIfAbsent(run.of().app, app -> new Round(app, recent, folder))
+        runs.forEach(run -> rounds.computeIfAbsent(run.of().app, app -> new Round(app, recent, compactor))
                 .add(run));
         Future<Void> found = Future.succeededFuture();
         for (Round round : rounds.values()) {

@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class Journal {
     private static final int WRITE_MILLIS = 20;
     private static final int WRITES_PER_SYNC = 10;
-    private static final long MOST_UNWRITTEN_BYTES = 32L << 20;
-    private static final long MOST_FILE_BYTES = 8L << 20;
+    private static final long MAX_UNWRITTEN_BYTES = 32L << 20;
+    private static final long MAX_FILE_BYTES = 8L << 20;
     private static final Duration WARNING_PAUSE = Duration.ofMinutes(10);
     private static final Logger LOG = Logger.getLogger(Journal.class);
 
@@ -70,7 +70,7 @@ public final class Journal {
             throws IOException {
         files = new JournalFiles(instance.dataDir().resolve("journal"));
         mostBytes = settings.size().asLongValue();
-        fileBytes = Math.min(MOST_FILE_BYTES, mostBytes / 16);
+        fileBytes = Math.min(MAX_FILE_BYTES, mostBytes / 16);
         fileAge = settings.retention().dividedBy(10);
         end = files.begin(checkpoint.position());
         bytes = files.bytes();
@@ -140,7 +140,7 @@ public final class Journal {
         if (bytes >= mostBytes || diskFailure != null) {
             throw refused();
         }
-        if (unwrittenBytes > MOST_UNWRITTEN_BYTES) {
+        if (unwrittenBytes > MAX_UNWRITTEN_BYTES) {
             throw new Busy("events are coming faster than the journal's disk takes them; send them again shortly");
         }
         if (JournalFiles.offset(end) >= fileBytes) {

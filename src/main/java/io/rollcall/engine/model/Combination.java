@@ -56,7 +56,7 @@ public final class Combination implements Comparable<Combination> {
         }
         EventName event =
                 parts[0].startsWith(NAMED) ? new EventName(App.unescape(parts[0].substring(NAMED.length()))) : null;
-        if (tags.size() > Tag.MOST_PER_EVENT) {
+        if (tags.size() > Tag.MAX_PER_EVENT) {
             throw new IllegalArgumentException("an event with too many tags");
         }
         return of(event, tags).from(at < 0 ? null : App.unescape(key.substring(at + 1)));

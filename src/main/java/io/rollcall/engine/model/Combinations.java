@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands out shared combinations. Events repeat a few, so each is checked and spelt once. */
 @Singleton
 public final class Combinations {
-    private static final long MOST_BYTES = 16 << 20;
+    private static final long MAX_BYTES = 16 << 20;
 
     private record Given(@Nullable String event, List<String> tags) {}
 
@@ -31,7 +31,7 @@ public final class Combinations {
         Combination combination = known.get(new Given(event, tags));
         if (combination == null) {
             combination = parse(event, tags);
-            if (bytes.addAndGet(combination.bytes()) > MOST_BYTES) {
+            if (bytes.addAndGet(combination.bytes()) > MAX_BYTES) {
                 known.clear();
                 bytes.set(0);
             }
@@ -41,8 +41,8 @@ public final class Combinations {
     }
 
     private static Combination parse(@Nullable String event, List<String> texts) {
-        if (texts.size() > 2 * Tag.MOST_PER_EVENT) {
-            throw new BadInput("the event has over %d tags; leave some out".formatted(Tag.MOST_PER_EVENT));
+        if (texts.size() > 2 * Tag.MAX_PER_EVENT) {
+            throw new BadInput("the event has over %d tags; leave some out".formatted(Tag.MAX_PER_EVENT));
         }
         List<Tag> tags = new ArrayList<>();
         for (int i = 0; i < texts.size(); i += 2) {

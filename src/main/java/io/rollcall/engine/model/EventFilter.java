@@ -23,8 +23,8 @@ public record EventFilter(Set<EventName> events, Set<Tag> tags) {
     public EventFilter {
         events = Set.copyOf(events);
         tags = Set.copyOf(tags);
-        if (tags.stream().map(Tag::key).distinct().count() > Tag.MOST_PER_EVENT) {
-            throw new BadInput("no event has over %d tags; ask for fewer".formatted(Tag.MOST_PER_EVENT));
+        if (tags.stream().map(Tag::key).distinct().count() > Tag.MAX_PER_EVENT) {
+            throw new BadInput("no event has over %d tags; ask for fewer".formatted(Tag.MAX_PER_EVENT));
         }
     }
 

@@ -5,10 +5,10 @@ import io.rollcall.platform.errors.Text;
 
 /** The name of a kind of event, such as {@code purchase}. */
 public record EventName(String text) {
-    static final int MOST_BYTES = 128;
+    static final int MAX_BYTES = 128;
 
     public EventName {
-        Text.bounded("event", text, MOST_BYTES);
+        Text.bounded("event", text, MAX_BYTES);
     }
 
     /** Its part of a {@link Combination}'s key. */

@@ -14,7 +14,7 @@ final class KnownNames {
     /** All groups together have this many times the room of one. */
     static final int GROUPS_IN_ALL = 10;
 
-    private static final long MOST_COMBINATION_BYTES = 8 << 20;
+    private static final long MAX_COMBINATION_BYTES = 8 << 20;
 
     private final int most;
     private final String revision;
@@ -56,7 +56,7 @@ final class KnownNames {
     synchronized Combination fit(Combination wanted) {
         if (names.containsAll(wanted.names())) {
             fittingBytes += wanted.bytes();
-            if (fittingBytes > MOST_COMBINATION_BYTES) {
+            if (fittingBytes > MAX_COMBINATION_BYTES) {
                 fitting.clear();
                 fittingBytes = 0;
             }

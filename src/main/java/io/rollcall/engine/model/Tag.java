@@ -8,11 +8,11 @@ import io.rollcall.platform.errors.Text;
 
 /** A property of an event, such as {@code platform:ios}. */
 public record Tag(String key, String value) {
-    public static final int MOST_PER_EVENT = 16;
+    public static final int MAX_PER_EVENT = 16;
 
     public Tag {
-        Text.bounded("a tag's name", key, EventName.MOST_BYTES);
-        Text.bounded("a tag's value", value, EventName.MOST_BYTES);
+        Text.bounded("a tag's name", key, EventName.MAX_BYTES);
+        Text.bounded("a tag's value", value, EventName.MAX_BYTES);
         if (key.contains(":")) {
             throw new BadInput(
                     "tag %s has a colon in its name, so tag=name:value could not ask for it; use another name"

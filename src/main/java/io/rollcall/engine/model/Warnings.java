@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** Tells the sender of some events which of their names were replaced. It is for one thread. */
 public final class Warnings {
-    private static final int MOST = 20;
+    private static final int MAX = 20;
 
     private final int limit;
     private final Map<String, String> bySubject = new LinkedHashMap<>();
@@ -35,7 +35,7 @@ public final class Warnings {
     }
 
     private void warn(String subject, String example) {
-        if (bySubject.size() < MOST) {
+        if (bySubject.size() < MAX) {
             bySubject.computeIfAbsent(
                     subject,
                     key ->

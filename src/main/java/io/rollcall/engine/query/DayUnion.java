@@ -20,7 +20,7 @@ import java.util.List;
  */
 record DayUnion(List<String> keys, Bits rest, boolean archived) {
     /** More would keep Redis over a millisecond or two. */
-    static final int MOST_KEYS = 64;
+    static final int MAX_KEYS = 64;
 
     /** Blocks, and fails if a day from {@code needed} on has expired. */
     static DayUnion read(SliceReader slices, DayIndex index, int segment, List<LocalDate> days, LocalDate needed) {

@@ -145,7 +145,7 @@ final class RedisBitmaps {
     }
 
     private OptionalLong count(DayIndex index, int segment, String operation, DayUnion users) {
-        long count = users.keys().size() > 2 * DayUnion.MOST_KEYS
+        long count = users.keys().size() > 2 * DayUnion.MAX_KEYS
                 ? -1
                 : calls.await(users.appendTo(call(COUNT, index, segment).arg(operation)))
                         .toLong();

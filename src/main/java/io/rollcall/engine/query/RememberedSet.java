@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * it keeps the first ones: making way for later ones would lose each before its next use.
  */
 final class RememberedSet implements ComputedSet.Opened {
-    private static final int MOST_BYTES = 8 << 20;
+    private static final int MAX_BYTES = 8 << 20;
 
     private final ComputedSet.Opened set;
     private final Map<Integer, Bits> kept = new ConcurrentHashMap<>();
@@ -25,7 +25,7 @@ final class RememberedSet implements ComputedSet.Opened {
         Bits users = kept.get(segment);
         if (users == null) {
             users = set.apply(segment);
-            if (bytes.addAndGet(users.bytes()) <= MOST_BYTES) {
+            if (bytes.addAndGet(users.bytes()) <= MAX_BYTES) {
                 kept.put(segment, users);
             }
         }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * share of the heap, half of them are put off to another reading.
  */
 final class SplitCount {
-    private static final long MOST_BYTES = 24 << 20;
+    private static final long MAX_BYTES = 24 << 20;
 
     private final SliceReader slices;
     private final DayIndex index;
@@ -83,7 +83,7 @@ final class SplitCount {
             }
             for (Piece piece : slice.pieces()) {
                 selector.select(piece, this::union);
-                while (end - first > 1 && bytes() > MOST_BYTES) {
+                while (end - first > 1 && bytes() > MAX_BYTES) {
                     putOffHalf();
                 }
             }

@@ -46,10 +46,10 @@ public final class Windows {
     private static final Duration MONTH_KEPT = Duration.ofDays(70);
     private static final Duration DAY_KEPT = Duration.ofHours(1);
     private static final int DAYS_AT_ONCE = 31;
-    private static final int MOST_TRIES = 3;
+    private static final int MAX_TRIES = 3;
 
     /** Fewer users are read from their days sooner than a window is kept. */
-    private static final int LEAST_USERS = 64;
+    private static final int MIN_USERS = 64;
 
     /**
      * A window as Redis has it.
@@ -123,12 +123,12 @@ public final class Windows {
         }
         Bits users = bitmaps.union(index.app(), List.of(new Bitmap("window:" + name(index, before))), segment);
         // It may have been dropped since.
-        return Optional.of(users).filter(read -> read.count() >= count.getAsLong() && count.getAsLong() >= LEAST_USERS);
+        return Optional.of(users).filter(read -> read.count() >= count.getAsLong() && count.getAsLong() >= MIN_USERS);
     }
 
     private OptionalLong update(DayIndex index, int segment, Days range, Duration kept) {
         try {
-            for (int tries = 0; tries < MOST_TRIES && index.released().isEmpty(); tries++) {
+            for (int tries = 0; tries < MAX_TRIES && index.released().isEmpty(); tries++) {
                 long count = tryUpdate(index, segment, range, kept);
                 if (count >= 0) {
                     return OptionalLong.of(count);
@@ -165,7 +165,7 @@ public final class Windows {
                 return days.rest().count();
             }
             List<List<String>> groups =
-                    days.keys().isEmpty() ? List.of(List.of()) : ListUtils.partition(days.keys(), DayUnion.MOST_KEYS);
+                    days.keys().isEmpty() ? List.of(List.of()) : ListUtils.partition(days.keys(), DayUnion.MAX_KEYS);
             for (int group = 0; group < groups.size(); group++) {
                 boolean whole = group == groups.size() - 1;
                 String entries = last && whole ? all.entries() : stored.entries();
@@ -192,7 +192,7 @@ public final class Windows {
     }
 
     private static boolean isLight(DayUnion days) {
-        return days.keys().isEmpty() && !days.archived() && days.rest().count() < LEAST_USERS;
+        return days.keys().isEmpty() && !days.archived() && days.rest().count() < MIN_USERS;
     }
 
     private Stored stored(DayIndex index, int segment, String name, String lineage) {

@@ -20,7 +20,7 @@ import java.util.function.IntConsumer;
  */
 public final class Block implements Piece {
     /** A name, its tags, and an import. */
-    private static final int MOST_PARTS = Tag.MOST_PER_EVENT + 2;
+    private static final int MAX_PARTS = Tag.MAX_PER_EVENT + 2;
 
     private final byte[] content;
 
@@ -82,7 +82,7 @@ public final class Block implements Piece {
 
     private final class Cursor implements RowCursor {
         private final List<String> names = new ArrayList<>();
-        private final int[] parts = new int[MOST_PARTS];
+        private final int[] parts = new int[MAX_PARTS];
         private int partCount;
         private int at;
         private int start;

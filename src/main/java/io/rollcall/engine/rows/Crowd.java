@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 /** One row as a bitmap, which is quicker to combine than a {@link Block} once it has many users. */
 public final class Crowd implements Piece {
     /** From here on Redis combines a whole segment's bitmap sooner than the service reads the row. */
-    public static final int LEAST_USERS = 16_384;
+    public static final int MIN_USERS = 16_384;
 
     private final Combination combination;
     private final Supplier<Bits> users;

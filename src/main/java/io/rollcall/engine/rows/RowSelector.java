@@ -65,8 +65,8 @@ public final class RowSelector {
         int levels = split.values().size();
         int width = levels == 2 ? split.values().get(1).size() : 1;
         // An event can give a tag twice, and then belongs to two groups.
-        int[] firsts = new int[Tag.MOST_PER_EVENT];
-        int[] seconds = new int[Tag.MOST_PER_EVENT];
+        int[] firsts = new int[Tag.MAX_PER_EVENT];
+        int[] seconds = new int[Tag.MAX_PER_EVENT];
         while (row.next()) {
             int met = 0;
             int firstCount = levels < 1 ? 1 : 0;

@@ -90,9 +90,9 @@ public final class Rows {
 
     /** The same, with a crowd too for each row that is to join one which exists. */
     public List<Piece> pack(Predicate<Combination> crowded) {
-        if (size >= 4 * Crowd.LEAST_USERS && hasOneRow()) {
+        if (size >= 4 * Crowd.MIN_USERS && hasOneRow()) {
             Crowd all = crowd(0, size);
-            if (all.users().count() >= Crowd.LEAST_USERS) {
+            if (all.users().count() >= Crowd.MIN_USERS) {
                 return List.of(all);
             }
         }
@@ -102,7 +102,7 @@ public final class Rows {
         for (int from = 0, to; from < size; from = to) {
             to = endOfRow(pairs, from, size);
             Combination combination = combinationAt(from);
-            if (to - from >= Crowd.LEAST_USERS || crowded.test(combination)) {
+            if (to - from >= Crowd.MIN_USERS || crowded.test(combination)) {
                 pieces.add(crowd(from, to));
             } else {
                 block.add(combination, pairs, from, to);

@@ -35,7 +35,7 @@ final class ChangeFormat {
     private static final byte REMOVED = 'r';
     private static final byte ERASED = 'e';
     private static final int NEW_USER = 1 << UserHash.LOW_BITS;
-    private static final int MOST_PAIR_BYTES = 9;
+    private static final int MAX_PAIR_BYTES = 9;
 
     /** Numbers a page's combinations in the order of their first use. */
     private static final class PageKeys {
@@ -137,7 +137,7 @@ final class ChangeFormat {
     private static void write(ByteBuf out, Change.Users users, PageKeys page) {
         day(out, users.day()).writeInt(users.limits().size());
         users.limits().forEach((event, limit) -> text(out, event).writeLong(limit));
-        ByteBuffer bytes = ByteBuffer.allocate(MOST_PAIR_BYTES * users.pairs().length);
+        ByteBuffer bytes = ByteBuffer.allocate(MAX_PAIR_BYTES * users.pairs().length);
         long last = -1;
         for (long pair : users.pairs()) {
             long user = pair >>> UserHash.LOW_BITS;

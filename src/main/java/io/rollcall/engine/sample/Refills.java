@@ -32,15 +32,15 @@ public final class Refills {
 
     /** The hashes of a backup's dictionary, by position, as long as they fit 16 MB. */
     public static final class KnownUsers {
-        private static final int MOST = 2_000_000;
+        private static final int MAX = 2_000_000;
 
         private final Map<Integer, long[]> hashes = new HashMap<>();
-        private long room = MOST;
+        private long room = MAX;
 
         /** Notes the n-th of the {@code count} ids of the dictionary that begins with a segment. */
         public void add(int segment, int count, int n, UserId user) {
             if (!hashes.containsKey(segment)) {
-                room -= count > Position.SEGMENT_BITS ? MOST + 1 : count;
+                room -= count > Position.SEGMENT_BITS ? MAX + 1 : count;
                 hashes.put(segment, new long[room < 0 ? 0 : count]);
             }
             long[] known = of(segment);

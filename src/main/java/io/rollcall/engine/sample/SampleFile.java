@@ -30,7 +30,7 @@ import org.jboss.logging.Logger;
 final class SampleFile {
     private static final int HEADER_BYTES = 2 * Integer.BYTES + 3 * Long.BYTES;
     private static final int SLACK_BYTES = 256 << 10;
-    private static final int MOST_RECORD_BYTES = 64 << 20;
+    private static final int MAX_RECORD_BYTES = 64 << 20;
     private static final Logger LOG = Logger.getLogger(SampleFile.class);
 
     /**
@@ -118,7 +118,7 @@ final class SampleFile {
                 ByteBuffer fields = ByteBuffer.wrap(header);
                 int checksum = fields.getInt();
                 int length = fields.getInt();
-                if (length < 0 || length > MOST_RECORD_BYTES) {
+                if (length < 0 || length > MAX_RECORD_BYTES) {
                     throw new IOException("the record at byte " + bytes + " has an impossible length");
                 }
                 byte[] changes = in.readNBytes(length);

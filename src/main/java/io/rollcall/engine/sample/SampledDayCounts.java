@@ -8,7 +8,7 @@ import java.util.List;
 /** The users of several days whose hashes are under a limit, and on how many of the days each was active. */
 final class SampledDayCounts {
     /** Enough to halve the error of a single day; more would only cost time. */
-    private static final int MOST_USERS = 4 * Sketch.MOST_USERS;
+    private static final int MAX_USERS = 4 * Sketch.MAX_USERS;
 
     private final long limit;
     private final long[] users;
@@ -48,7 +48,7 @@ final class SampledDayCounts {
     }
 
     private SampledDayCounts plus(SampledDayCounts other) {
-        long[] both = new long[Math.min(size + other.size, MOST_USERS)];
+        long[] both = new long[Math.min(size + other.size, MAX_USERS)];
         int[] sums = new int[both.length];
         long under = Math.min(limit, other.limit);
         int count = 0;
@@ -56,7 +56,7 @@ final class SampledDayCounts {
             long own = user(i);
             long others = other.user(j);
             long next = Math.min(own, others);
-            if (next >= under || count == MOST_USERS) {
+            if (next >= under || count == MAX_USERS) {
                 return new SampledDayCounts(Math.min(next, under), both, sums, count);
             }
             both[count] = next;

@@ -20,7 +20,7 @@ public sealed interface Bits permits Sparse, Dense {
     static Bits of(int... offsets) {
         // Setting bits is far quicker than sorting, unless they are few and far apart.
         boolean close = offsets.length > 16 && offsets.length * 512L > Dense.highest(offsets);
-        return close || offsets.length > Sparse.MOST ? Dense.of(offsets) : Sparse.of(offsets);
+        return close || offsets.length > Sparse.MAX ? Dense.of(offsets) : Sparse.of(offsets);
     }
 
     /** Reads a Redis bitmap: offset 0 is the highest bit of the first byte. */

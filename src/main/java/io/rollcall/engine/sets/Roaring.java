@@ -8,7 +8,7 @@ public final class Roaring {
     private Roaring() {}
 
     public static Bits toBits(RoaringBitmap bitmap) {
-        return bitmap.cardinalityExceeds(Sparse.MOST)
+        return bitmap.cardinalityExceeds(Sparse.MAX)
                 ? new Dense(mirror(BitSetUtil.toLongArray(bitmap)))
                 : Sparse.of(bitmap.toArray());
     }

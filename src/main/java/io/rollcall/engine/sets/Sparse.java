@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 
 /** A few offsets, in rising order. */
 final class Sparse implements Bits {
-    static final int MOST = 1024;
+    static final int MAX = 1024;
     static final Sparse EMPTY = new Sparse(new int[0]);
 
     final int[] offsets;

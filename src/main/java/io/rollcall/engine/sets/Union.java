@@ -21,7 +21,7 @@ public final class Union {
             words[offset >> 6] |= Long.MIN_VALUE >>> offset;
         } else if (size < listed.length) {
             listed[size++] = offset;
-        } else if (words.length == 0 && size < Sparse.MOST) {
+        } else if (words.length == 0 && size < Sparse.MAX) {
             listed = Arrays.copyOf(listed, Math.max(8, 2 * size));
             listed[size++] = offset;
         } else {

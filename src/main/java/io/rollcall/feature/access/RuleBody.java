@@ -18,7 +18,7 @@ import java.util.List;
 @JsonDeserialize(using = RuleBody.Reader.class)
 @RegisterForReflection(targets = {RuleBody.Reader.class, RuleRequest.class})
 record RuleBody(List<RuleRequest> requests, boolean array) {
-    private static final int MOST_RULES = 10_000;
+    private static final int MAX_RULES = 10_000;
 
     static final class Reader extends JsonDeserializer<RuleBody> {
         @Override
@@ -35,9 +35,9 @@ record RuleBody(List<RuleRequest> requests, boolean array) {
 
     /** Checks them all. */
     List<Rule> toRules(ListName list, Clock clock) {
-        if (requests.size() > MOST_RULES) {
+        if (requests.size() > MAX_RULES) {
             throw new TooLarge("the array has %d rules; send up to %d at a time, or load addresses as a feed"
-                    .formatted(requests.size(), MOST_RULES));
+                    .formatted(requests.size(), MAX_RULES));
         }
         List<Rule> rules = new ArrayList<>();
         for (RuleRequest request : requests) {

@@ -32,15 +32,21 @@ public final class AppResource {
     private final Apps apps;
     private final AppChanges changes;
     private final Inventory inventory;
-    private final Undo undo;
+    private final DayDeletion deletion;
     private final Dates dates;
     private final QueryExecutor queries;
 
-    AppResource(Apps apps, AppChanges changes, Inventory inventory, Undo undo, Dates dates, QueryExecutor queries) {
+    AppResource(
+            Apps apps,
+            AppChanges changes,
+            Inventory inventory,
+            DayDeletion deletion,
+            Dates dates,
+            QueryExecutor queries) {
         this.apps = apps;
         this.changes = changes;
         this.inventory = inventory;
-        this.undo = undo;
+        this.deletion = deletion;
         this.dates = dates;
         this.queries = queries;
     }
@@ -74,7 +80,7 @@ public final class AppResource {
     @Path("days")
     @RolesAllowed(Role.ADMIN)
     @Operation(summary = "Delete some days, of every event or of one, such as after a wrong import")
-    public Undo.Undone undo(
+    public DayDeletion.Undone deleteDays(
             @RestPath String app,
             @RestQuery @Nullable String from,
             @RestQuery @Nullable String to,
@@ -82,7 +88,7 @@ public final class AppResource {
             @RestQuery @Nullable String dryRun) {
         App found = apps.get(app);
         EventName name = event == null ? null : new EventName(event);
-        return undo.undo(found, name, dates.range(found, from, to), Params.bool("dryRun", dryRun));
+        return deletion.deleteDays(found, name, dates.range(found, from, to), Params.bool("dryRun", dryRun));
     }
 
     @DELETE
@@ -90,6 +96,6 @@ public final class AppResource {
     @RolesAllowed(Role.ADMIN)
     @Operation(summary = "Remove a tag from all days, and keep their users and events")
     public void deleteTag(@RestPath String app, @RestPath String tag) {
-        undo.deleteTag(apps.get(app), tag);
+        deletion.deleteTag(apps.get(app), tag);
     }
 }

@@ -42,8 +42,8 @@ public record SettingsPatch(
 
         @Nullable Boolean refuseBlacklisted) {
 
-    private static final int MOST_NO_USER = 100;
-    private static final int MOST_PATH_BYTES = 256;
+    private static final int MAX_NO_USER = 100;
+    private static final int MAX_PATH_BYTES = 256;
 
     public record DirectRange(@Nullable Long from, @Nullable Long to) {
         AppSettings.DirectIds applyTo(AppSettings.DirectIds old) {
@@ -77,13 +77,13 @@ public record SettingsPatch(
     }
 
     private static Map<String, String> checked(Map<String, String> tagsFrom) {
-        if (tagsFrom.size() > Tag.MOST_PER_EVENT) {
+        if (tagsFrom.size() > Tag.MAX_PER_EVENT) {
             throw new BadInput(
-                    "tagsFrom has %d tags; an event has at most %d".formatted(tagsFrom.size(), Tag.MOST_PER_EVENT));
+                    "tagsFrom has %d tags; an event has at most %d".formatted(tagsFrom.size(), Tag.MAX_PER_EVENT));
         }
         tagsFrom.forEach((tag, path) -> {
             var unused = new Tag(tag, "any value");
-            Text.bounded("the field of tag %s in tagsFrom".formatted(quote(tag)), path, MOST_PATH_BYTES);
+            Text.bounded("the field of tag %s in tagsFrom".formatted(quote(tag)), path, MAX_PATH_BYTES);
             if (Arrays.stream(path.split("\\.", -1)).anyMatch(String::isBlank)) {
                 throw new BadInput("%s in tagsFrom names no field; write it like properties.platform or context.os.name"
                         .formatted(quote(path)));
@@ -94,8 +94,8 @@ public record SettingsPatch(
 
     /** A blank id is never a user, so it need not be listed. */
     private static List<String> spellings(List<String> ids) {
-        if (ids.size() > MOST_NO_USER) {
-            throw new BadInput("noUser has %d ids; list at most %d".formatted(ids.size(), MOST_NO_USER));
+        if (ids.size() > MAX_NO_USER) {
+            throw new BadInput("noUser has %d ids; list at most %d".formatted(ids.size(), MAX_NO_USER));
         }
         return ids.stream()
                 .filter(id -> !id.isBlank())

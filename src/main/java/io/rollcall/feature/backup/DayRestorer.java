@@ -20,7 +20,7 @@ import java.util.Set;
  * one, so that Redis never holds much of them. It blocks, and is for one restore.
  */
 final class DayRestorer {
-    private static final long MOST_UNARCHIVED_BYTES = 32 << 20;
+    private static final long MAX_UNARCHIVED_BYTES = 32 << 20;
 
     private final App draft;
     private final DayBuffer buffer;
@@ -42,7 +42,7 @@ final class DayRestorer {
         if (rows.archived()) {
             unarchived.add(new SliceId(draft, rows.day(), rows.segment()));
             unarchivedBytes += rows.piece().bytes();
-            if (unarchivedBytes > MOST_UNARCHIVED_BYTES) {
+            if (unarchivedBytes > MAX_UNARCHIVED_BYTES) {
                 flush();
             }
         }

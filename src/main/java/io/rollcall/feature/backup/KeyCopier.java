@@ -136,7 +136,7 @@ final class KeyCopier {
         int bytes = 0;
         for (int to = 1; to <= values.size(); to++) {
             bytes += values.get(to - 1).length;
-            if (to == values.size() || (to % 2 == 0 && (bytes >= RECORD_BYTES || to - from == Part.MOST_VALUES))) {
+            if (to == values.size() || (to % 2 == 0 && (bytes >= RECORD_BYTES || to - from == Part.MAX_VALUES))) {
                 record.accept(values.subList(from, to));
                 from = to;
                 bytes = 0;

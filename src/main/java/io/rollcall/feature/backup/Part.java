@@ -22,7 +22,7 @@ import java.util.List;
  */
 sealed interface Part {
     /** The most byte strings in one record, which is also the most that one call to Redis takes. */
-    int MOST_VALUES = 1024;
+    int MAX_VALUES = 1024;
 
     /**
      * The first record.

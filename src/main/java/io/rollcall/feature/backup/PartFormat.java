@@ -140,7 +140,7 @@ final class PartFormat {
 
     private static void putBits(DataOutputStream out, Bits bits) throws IOException {
         int bitmapBytes = (bits.last() / Long.SIZE + 1) * Long.BYTES;
-        boolean listed = bits.count() <= Math.min(Part.MOST_VALUES, bitmapBytes / Integer.BYTES);
+        boolean listed = bits.count() <= Math.min(Part.MAX_VALUES, bitmapBytes / Integer.BYTES);
         out.writeBoolean(listed);
         if (listed) {
             for (int offset : bits.stream().toArray()) {
@@ -164,7 +164,7 @@ final class PartFormat {
 
     private static <T> List<T> rest(ByteBuffer in, Supplier<T> next) {
         List<T> values = new ArrayList<>();
-        while (in.hasRemaining() && values.size() < Part.MOST_VALUES) {
+        while (in.hasRemaining() && values.size() < Part.MAX_VALUES) {
             values.add(next.get());
         }
         return values;

@@ -17,7 +17,7 @@ import java.util.Set;
 /** Finds the groups that a request's {@code by} stands for, and puts their figures in the form of an answer. */
 @Singleton
 final class Splits {
-    private static final int MOST_FIGURES = 100_000;
+    private static final int MAX_FIGURES = 100_000;
 
     private final Vocabulary vocabulary;
     private final TagValues tagValues;
@@ -47,10 +47,10 @@ final class Splits {
                 .map(key -> tagValues.of(question.app(), question.filter(), key))
                 .toList());
         long groups = split.values().stream().mapToLong(List::size).reduce(1, (a, b) -> a * b);
-        if (groups * points > MOST_FIGURES) {
+        if (groups * points > MAX_FIGURES) {
             throw new BadInput(
                     "%d points by the %d values of %s are over %d figures; ask for a shorter range, or choose values with tag"
-                            .formatted(points, groups, quote(by), MOST_FIGURES));
+                            .formatted(points, groups, quote(by), MAX_FIGURES));
         }
         return split;
     }

@@ -98,8 +98,8 @@ final class EventFields {
                 tags.add(key);
                 tags.add(value.isScalarValue() ? json.getText() : text(json, "tag " + quote(key)));
             }
-            if (tags.size() > 2 * Tag.MOST_PER_EVENT) {
-                throw new BadInput("the event has over %d tags; leave some out".formatted(Tag.MOST_PER_EVENT));
+            if (tags.size() > 2 * Tag.MAX_PER_EVENT) {
+                throw new BadInput("the event has over %d tags; leave some out".formatted(Tag.MAX_PER_EVENT));
             }
         }
         return tags;

@@ -6,10 +6,10 @@ import java.util.List;
 
 /** Something that a user has or has not, such as a membership or a permission. */
 record Flag(String name) {
-    private static final int MOST_BYTES = 128;
+    private static final int MAX_BYTES = 128;
 
     Flag {
-        Text.bounded("flag", name, MOST_BYTES);
+        Text.bounded("flag", name, MAX_BYTES);
     }
 
     /** The users who have it. */

@@ -36,8 +36,8 @@ public record ImportRequest(
         if (event != null && !event.equalsIgnoreCase(AskedColumns.NO_COLUMN) && eventName != null) {
             throw new BadInput("event names a column, and eventName gives all rows one name; pass only one of them");
         }
-        if (tag.size() > Tag.MOST_PER_EVENT) {
-            throw new BadInput("tag is given %d times; give at most %d".formatted(tag.size(), Tag.MOST_PER_EVENT));
+        if (tag.size() > Tag.MAX_PER_EVENT) {
+            throw new BadInput("tag is given %d times; give at most %d".formatted(tag.size(), Tag.MAX_PER_EVENT));
         }
         return new ImportOptions(
                 new AskedColumns(

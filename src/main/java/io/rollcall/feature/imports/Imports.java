@@ -38,7 +38,7 @@ final class Imports {
     /** A burst of small uploads takes its turns; only behind large ones is the sender told to come back. */
     private static final long WAIT_SECONDS = 5;
 
-    private static final int MOST_WAITING = 32;
+    private static final int MAX_WAITING = 32;
 
     private interface Job<T> {
         T run() throws IOException;
@@ -138,7 +138,7 @@ final class Imports {
 
     private boolean takeTurn() {
         try {
-            return turns.getQueueLength() < MOST_WAITING && turns.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);
+            return turns.getQueueLength() < MAX_WAITING && turns.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;

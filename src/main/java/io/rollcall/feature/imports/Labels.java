@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The event names and tags of one file. Rows repeat a few combinations, so each is parsed and admitted once. */
 final class Labels {
-    private static final long MOST_BYTES = 8 << 20;
+    private static final long MAX_BYTES = 8 << 20;
 
     private final App app;
     private final Vocabulary vocabulary;
@@ -61,7 +61,7 @@ final class Labels {
         if (label == null) {
             label = parse(texts);
             bytes += label.given.bytes();
-            if (bytes > MOST_BYTES) {
+            if (bytes > MAX_BYTES) {
                 known.clear();
                 bytes = 0;
             }
@@ -80,8 +80,8 @@ final class Labels {
         for (int i = 1; i < texts.size(); i += 2) {
             tags.add(new Tag(texts.get(i), texts.get(i + 1)));
         }
-        if (tags.size() > Tag.MOST_PER_EVENT) {
-            throw new BadInput("the row has %d tags; give at most %d".formatted(tags.size(), Tag.MOST_PER_EVENT));
+        if (tags.size() > Tag.MAX_PER_EVENT) {
+            throw new BadInput("the row has %d tags; give at most %d".formatted(tags.size(), Tag.MAX_PER_EVENT));
         }
         return new Label(Combination.of(texts.get(0).isEmpty() ? null : new EventName(texts.get(0)), tags));
     }

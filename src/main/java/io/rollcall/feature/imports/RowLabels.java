@@ -130,8 +130,8 @@ final class RowLabels {
             return;
         }
         try {
-            if (texts.size() / 2 == Tag.MOST_PER_EVENT) {
-                throw new BadInput("the row has over %d tags".formatted(Tag.MOST_PER_EVENT));
+            if (texts.size() / 2 == Tag.MAX_PER_EVENT) {
+                throw new BadInput("the row has over %d tags".formatted(Tag.MAX_PER_EVENT));
             }
             Tag tag = new Tag(checked("tag", name), checked("tag", value));
             Collections.addAll(texts, tag.key(), tag.value());

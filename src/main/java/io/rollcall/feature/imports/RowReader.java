@@ -52,7 +52,7 @@ final class RowReader {
         if (records.hasOnlyRows() || isSurelyRow()) {
             return true;
         }
-        List<String> texts = cells.texts(InputTable.MOST_COLUMNS);
+        List<String> texts = cells.texts(InputTable.MAX_COLUMNS);
         return !filled(texts).equals(header) && !NonRows.matches(texts);
     }
 

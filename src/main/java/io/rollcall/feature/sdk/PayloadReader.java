@@ -22,7 +22,7 @@ import java.util.Map;
  * since SDKs write the key and the time of sending behind them.
  */
 final class PayloadReader {
-    static final int MOST_MESSAGES = 50_000;
+    static final int MAX_MESSAGES = 50_000;
 
     // Python writes NaN and Infinity into JSON, and one such property must not cost the whole batch.
     private static final JsonFactory JSON = JsonFactory.builder()
@@ -107,8 +107,8 @@ final class PayloadReader {
     private List<SdkMessage> messages(JsonParser json) throws IOException {
         List<SdkMessage> messages = new ArrayList<>();
         while (json.nextToken() != JsonToken.END_ARRAY) {
-            if (messages.size() == MOST_MESSAGES) {
-                throw new TooLarge("The batch has over %d messages; send smaller ones".formatted(MOST_MESSAGES));
+            if (messages.size() == MAX_MESSAGES) {
+                throw new TooLarge("The batch has over %d messages; send smaller ones".formatted(MAX_MESSAGES));
             }
             SdkMessage message = new SdkMessage(tags);
             value(json, root, message);

@@ -18,7 +18,7 @@ record PostHogFormat(boolean version1, @Nullable String sentAt) implements SdkFo
             Set.of("$identify", "$create_alias", "$merge_dangerously", "$groupidentify", "$set", "$set_once");
 
     /** PostHog takes an event that is further ahead than this to have happened now. */
-    private static final Duration MOST_AHEAD = Duration.ofHours(23);
+    private static final Duration MAX_AHEAD = Duration.ofHours(23);
 
     @Override
     public Vendor vendor() {
@@ -45,6 +45,6 @@ record PostHogFormat(boolean version1, @Nullable String sentAt) implements SdkFo
     public Moment moment(SdkMessage message, SdkMessage envelope, SenderClock clock) {
         String sent = version1 ? sentAt : envelope.get(SdkField.SENT_AT);
         boolean isFinal = "true".equals(message.get(SdkField.TIME_IS_FINAL));
-        return clock.nowIfBeyond(MOST_AHEAD, clock.corrected(message.get(SdkField.TIME), isFinal ? null : sent));
+        return clock.nowIfBeyond(MAX_AHEAD, clock.corrected(message.get(SdkField.TIME), isFinal ? null : sent));
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks an SDK's key, and records its events on the path that all events take. */
 @Singleton
 final class SdkIntake {
-    private static final int MOST_READERS = 1024;
+    private static final int MAX_READERS = 1024;
 
     private record Fields(Vendor vendor, Map<String, String> tagsFrom) {}
 
@@ -65,7 +65,7 @@ final class SdkIntake {
     }
 
     private SdkPayload read(SdkFormat format, Optional<App> app, byte[] body) {
-        if (readers.size() > MOST_READERS) {
+        if (readers.size() > MAX_READERS) {
             readers.clear();
         }
         Fields wanted = new Fields(

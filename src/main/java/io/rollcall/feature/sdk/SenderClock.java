@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SenderClock {
     /** A smaller difference is more likely the network or a retry, and would push a time of midnight over the day's edge. */
-    private static final Duration LEAST_SKEW = Duration.ofMinutes(5);
+    private static final Duration MIN_SKEW = Duration.ofMinutes(5);
 
     private final Instant now;
     private final Moment present;
@@ -50,6 +50,6 @@ final class SenderClock {
     private Duration behind(Moment sentAt) {
         Duration difference =
                 sentAt instanceof Moment.Exact exact ? Duration.between(exact.instant(), now) : Duration.ZERO;
-        return difference.abs().compareTo(LEAST_SKEW) < 0 ? Duration.ZERO : difference;
+        return difference.abs().compareTo(MIN_SKEW) < 0 ? Duration.ZERO : difference;
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Sign-ins")
 public final class LeaderboardResource {
     private static final int LEADERS = 10;
-    private static final int MOST_LEADERS = 1_000;
+    private static final int MAX_LEADERS = 1_000;
 
     private final Apps apps;
     private final QueryExecutor queries;
@@ -47,7 +47,7 @@ public final class LeaderboardResource {
             @RestQuery @Nullable String audience,
             @RestQuery @Nullable String exclude) {
         Leaderboard.By measure = Params.choice("by", by, Leaderboard.By.STREAK);
-        int leaders = Params.whole("limit", limit, 1, MOST_LEADERS, LEADERS);
+        int leaders = Params.whole("limit", limit, 1, MAX_LEADERS, LEADERS);
         UserId own = user == null ? null : UserId.parse(user);
         ZoneId zone = SignInResource.zone(timeZone);
         var whom = new Audience.Names(null, audience, exclude);

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 @Singleton
 final class SignInQueue {
     private static final Script SIGN_IN = Script.irreplaceable("feature/signin/sign-in.lua");
-    private static final int MOST_IN_A_SCRIPT = 48;
+    private static final int MAX_IN_A_SCRIPT = 48;
     private static final int SCRIPTS_IN_A_ROUND = 8;
 
     /** What a sign-in fails with, before anything is written, if its app is no longer as its caller read it. */
@@ -157,7 +157,7 @@ final class SignInQueue {
             List<List<Waiting>> batches = new ArrayList<>();
             while (!queue.isEmpty() && batches.size() < SCRIPTS_IN_A_ROUND) {
                 batches.add(Stream.generate(queue::remove)
-                        .limit(Math.min(queue.size(), MOST_IN_A_SCRIPT))
+                        .limit(Math.min(queue.size(), MAX_IN_A_SCRIPT))
                         .toList());
             }
             inFlight = !batches.isEmpty();

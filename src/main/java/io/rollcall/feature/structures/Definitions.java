@@ -33,7 +33,7 @@ public final class Definitions {
     private static final Script DEFINE = Script.irreplaceable("feature/structures/define.lua");
     private static final Script RETIRE = Script.irreplaceable("feature/structures/retire.lua");
     private static final Script DROP = Script.irreplaceable("feature/structures/drop.lua");
-    private static final int MOST_NAME_BYTES = 128;
+    private static final int MAX_NAME_BYTES = 128;
 
     private final Apps apps;
     private final RedisCalls calls;
@@ -77,7 +77,7 @@ public final class Definitions {
     /** Stores what {@code change} makes of the present spec, if there is one. After a race it is asked again. */
     public <S> Defined<Definition<S>> define(
             String appName, Kind<S> kind, String name, Function<Optional<S>, S> change) {
-        Text.bounded("the %s's name".formatted(kind.noun()), name, MOST_NAME_BYTES);
+        Text.bounded("the %s's name".formatted(kind.noun()), name, MAX_NAME_BYTES);
         App app = apps.get(appName);
         int most = Math.min(kind.most(), settings.most());
         while (true) {

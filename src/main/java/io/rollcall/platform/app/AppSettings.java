@@ -44,18 +44,18 @@ public record AppSettings(
     public static final AppSettings DEFAULTS =
             firstVersion("UTC", "MONDAY", "00:00", new DirectIds(0, (1 << 27) - 1), 62, null, 0, 300);
 
-    private static final int MOST_DAYS = 36_600;
+    private static final int MAX_DAYS = 36_600;
 
     /** The integers that are their own positions. */
     @RegisterForReflection
     public record DirectIds(long from, long to) {
-        private static final long MOST = 1L << 34;
+        private static final long MAX = 1L << 34;
 
         public DirectIds {
-            if (from < 0 || to < from || to - from >= MOST) {
+            if (from < 0 || to < from || to - from >= MAX) {
                 throw new BadInput(
                         "directIds from %d to %d is no usable range; it needs 0 <= from <= to, and at most %d ids"
-                                .formatted(from, to, MOST));
+                                .formatted(from, to, MAX));
             }
         }
     }
@@ -78,11 +78,11 @@ public record AppSettings(
         timeZone = Times.zone("timeZone", timeZone).getId();
         weekStart = weekday(weekStart).name();
         dayStart = timeOfDay(dayStart).toString();
-        require("hotDays", hotDays, 1, MOST_DAYS, "");
+        require("hotDays", hotDays, 1, MAX_DAYS, "");
         require("makeUpDays", makeUpDays, 0, 366, "");
         require("presenceSeconds", presenceSeconds, 1, 7 * 86_400, "");
         if (keepDays != null) {
-            require("keepDays", keepDays, 31, MOST_DAYS, " (a calendar month's MAU needs 31), or null to keep all");
+            require("keepDays", keepDays, 31, MAX_DAYS, " (a calendar month's MAU needs 31), or null to keep all");
         }
     }
 

@@ -27,7 +27,7 @@ public final class Idempotency {
     public static final String HEADER = "Idempotency-Key";
 
     private static final Script RECALL = new Script("platform/app/recall.lua");
-    private static final int MOST_KEY_BYTES = 256;
+    private static final int MAX_KEY_BYTES = 256;
     private static final int NAME_BYTES = 15;
     private static final int FINGERPRINT_BYTES = 6;
 
@@ -50,7 +50,7 @@ public final class Idempotency {
             return "";
         }
         String scope = Arrays.stream(subject).map(App::escape).collect(Collectors.joining(":"));
-        String name = scope + " " + Text.bounded(HEADER, key, MOST_KEY_BYTES);
+        String name = scope + " " + Text.bounded(HEADER, key, MAX_KEY_BYTES);
         return digest(name, NAME_BYTES) + " " + digest(request, FINGERPRINT_BYTES) + " " + keepMillis;
     }
 

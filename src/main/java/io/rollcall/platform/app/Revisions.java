@@ -23,7 +23,7 @@ public final class Revisions {
     private static final Script PAUSE = new Script("platform/app/pause.lua");
 
     /** In case the instance that paused the writes dies. */
-    private static final int MOST_PAUSED_SECONDS = 10;
+    private static final int MAX_PAUSED_SECONDS = 10;
 
     private static final String FIELD = "revision";
 
@@ -76,7 +76,7 @@ public final class Revisions {
     /** Blocks for some short work, during which events and sign-ins of all apps wait. */
     boolean whilePaused(BooleanSupplier work) {
         try {
-            pause(MOST_PAUSED_SECONDS);
+            pause(MAX_PAUSED_SECONDS);
             return work.getAsBoolean();
         } finally {
             pause(0);

@@ -18,7 +18,7 @@ public final class Assignments {
     /** A new id takes Redis about 10 µs. */
     private static final int IDS_A_LOOKUP = 128;
 
-    private static final int MOST_TRIES = 4;
+    private static final int MAX_TRIES = 4;
 
     /** Some ids of one dictionary, as {@code find_or_assign} in {@code platform/ids/ids.lua} takes them. */
     public record Lookup(int partition, String home, List<Address.Hashed> ids) {}
@@ -37,7 +37,7 @@ public final class Assignments {
     /** The {@link Position#packed packed} positions of some ids, none of which is direct. */
     public Future<long[]> assign(App app, List<UserId> users, Sender sender) {
         Job job = new Job(app, users.stream().map(Address.Hashed::new).toList(), sender);
-        return job.atHome(IntStream.range(0, users.size()).boxed().toList(), MOST_TRIES)
+        return job.atHome(IntStream.range(0, users.size()).boxed().toList(), MAX_TRIES)
                 .map(job.positions);
     }
 

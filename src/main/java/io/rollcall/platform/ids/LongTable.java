@@ -10,7 +10,7 @@ public final class LongTable {
     public static final long MISSING = -1;
 
     private static final int FIRST_SLOTS = 1 << 8;
-    private static final int MOST_SLOTS = 1 << 19;
+    private static final int MAX_SLOTS = 1 << 19;
 
     /** Each slot is a key's two halves and its value plus one, so that 0 marks a free one. */
     private long[] slots = new long[3 * FIRST_SLOTS];
@@ -37,7 +37,7 @@ public final class LongTable {
     private void makeRoom() {
         long[] full = slots;
         size = 0;
-        if (full.length == 3 * MOST_SLOTS) {
+        if (full.length == 3 * MAX_SLOTS) {
             Arrays.fill(full, 0);
             return;
         }

@@ -6,7 +6,7 @@ import java.util.Locale;
 
 /** A user's id in its one spelling: two are equal just when they are the same user. */
 public sealed interface UserId {
-    int MOST_BYTES = 256;
+    int MAX_BYTES = 256;
 
     String text();
 
@@ -33,7 +33,7 @@ public sealed interface UserId {
     }
 
     static UserId parse(String given) {
-        String text = Text.bounded("user", given.strip(), MOST_BYTES);
+        String text = Text.bounded("user", given.strip(), MAX_BYTES);
         long number = plainNumber(text);
         if (number >= 0) {
             return new Numeric(number);

@@ -21,7 +21,7 @@ import java.util.concurrent.Executor;
  * @param sharded whether the operator has said that several shards stand behind one address
  */
 record Dialler(Loops loops, RedisOptions options, long deadlineMillis, boolean sharded) {
-    private static final int MOST_WAITING = 32_768;
+    private static final int MAX_WAITING = 32_768;
     private static final Executor OWN_THREAD = lookup -> {
         Thread thread = new Thread(lookup, "rollcall-dns");
         thread.setDaemon(true);
@@ -75,7 +75,7 @@ record Dialler(Loops loops, RedisOptions options, long deadlineMillis, boolean s
                                 .setConnectionString(located)
                                 .setPreferredProtocolVersion(ProtocolVersion.RESP2)
                                 .setMaxPoolSize(1)
-                                .setMaxWaitingHandlers(master ? MOST_WAITING : 64)
+                                .setMaxWaitingHandlers(master ? MAX_WAITING : 64)
                                 .setPoolCleanerInterval(-1)));
     }
 

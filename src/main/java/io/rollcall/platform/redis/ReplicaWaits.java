@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits for a master's replica to catch up. All who ask while one {@code WAIT} is under way share the next. */
 final class ReplicaWaits {
-    private static final long MOST_MILLIS = 1000;
+    private static final long MAX_MILLIS = 1000;
 
     /** A write that Redis takes at {@code maxmemory} too, where deleting something is the cure. */
     private static final String MARKER = "#!lua flags=allow-oom\nreturn redis.call('INCR', KEYS[1])";
@@ -22,7 +22,7 @@ final class ReplicaWaits {
     ReplicaWaits(Node node, long deadlineMillis) {
         this.node = node;
         // A connection that is silent for the whole deadline has its master taken for dead.
-        millis = Math.max(1, Math.min(MOST_MILLIS, deadlineMillis * 2 / 3));
+        millis = Math.max(1, Math.min(MAX_MILLIS, deadlineMillis * 2 / 3));
     }
 
     /** Takes one of the master's partitions. The latest is used, since an earlier one may have moved away. */

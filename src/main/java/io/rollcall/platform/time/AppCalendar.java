@@ -15,7 +15,7 @@ import java.util.List;
 
 /** Where an app's days, weeks and months begin. */
 public record AppCalendar(ZoneId zone, DayOfWeek weekStart, LocalTime dayStart) {
-    private static final Duration MOST_AHEAD = Duration.ofDays(1);
+    private static final Duration MAX_AHEAD = Duration.ofDays(1);
     private static final Instant SURELY_IN_RANGE =
             Days.ALL.first().plusDays(2).atStartOfDay(ZoneOffset.UTC).toInstant();
 
@@ -55,7 +55,7 @@ public record AppCalendar(ZoneId zone, DayOfWeek weekStart, LocalTime dayStart) 
     /** The moment, unless it is more than a day ahead, or before the first day that can be asked about. */
     public Moment notAhead(Moment moment, Instant now) {
         Instant instant = instantOf(moment);
-        if (instant.isAfter(now.plus(MOST_AHEAD))) {
+        if (instant.isAfter(now.plus(MAX_AHEAD))) {
             throw new BadInput("time %s is more than a day ahead; check the sender's clock and the unit of the time"
                     .formatted(instant));
         }

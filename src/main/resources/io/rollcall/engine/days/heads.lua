@@ -2,7 +2,7 @@
 -- Says what some days of a segment consist of, without moving their bitmaps or blocks. See SliceHead.java.
 -- It stops early, so that its cost is bounded.
 --include engine/days/slices.lua
-local MOST_ITEMS = 4096
+local MAX_ITEMS = 4096
 local prefix, segment, with_rows = ARGV[1], ARGV[2], ARGV[3] == '1'
 
 local reply, items = redis.call('HMGET', prefix .. 'index:' .. segment, 'moves', 'expired'), 0
@@ -26,6 +26,6 @@ for i = 4, #ARGV do
   local base = has(slice, ARCHIVED) and redis.call('HGET', prefix .. 'archived:' .. segment, slice.day)
   reply[#reply + 1] = { slice.flags, slice.stamp, base, only, users, fields }
   items = items + #fields
-  if items > MOST_ITEMS then break end
+  if items > MAX_ITEMS then break end
 end
 return reply

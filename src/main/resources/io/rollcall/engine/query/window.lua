@@ -7,7 +7,7 @@
 -- Either key may vanish at any time. `source` is the window to start from: this one, a shorter one, or none.
 --include engine/bitmap/bits.lua
 --include engine/query/combine.lua
-local MOST_LIVE, MOST_SEEN_BEFORE = 32, 12
+local MAX_LIVE, MAX_SEEN_BEFORE = 32, 12
 local prefix, segment, edition, moves, name, source, source_state, state, ttl = unpack(ARGV, 1, 9)
 local registry, index, last = prefix .. 'windows:' .. segment, prefix .. 'index:' .. segment, 10 + ARGV[10]
 
@@ -27,7 +27,7 @@ end
 -- Each kind has its own room: those of earlier months last for weeks, and would push the live ones out.
 local function make_room()
   local soonest, least
-  local free = is_seen_before(name) and MOST_SEEN_BEFORE or MOST_LIVE
+  local free = is_seen_before(name) and MAX_SEEN_BEFORE or MAX_LIVE
   for _, window in ipairs(redis.call('HKEYS', registry)) do
     local left = math.max(redis.call('PTTL', key_of(window)), redis.call('PTTL', key_of(window) .. '~'))
     if left < 0 then

@@ -83,7 +83,7 @@ class CombinationsPropertyTest {
     Ageing ageing;
 
     @Inject
-    Folder folder;
+    Compactor compactor;
 
     @Inject
     DayIndexes indexes;
@@ -202,7 +202,7 @@ class CombinationsPropertyTest {
     private void crowd() {
         Fact like = fact("");
         if (facts.size() < 40_000) {
-            List<Fact> many = random.ints(Crowd.LEAST_USERS + 1500, 1, 400_000)
+            List<Fact> many = random.ints(Crowd.MIN_USERS + 1500, 1, 400_000)
                     .mapToObj(user -> new Fact("" + user, like.day(), like.event(), like.tags()))
                     .toList();
             (random.nextBoolean() ? (Consumer<List<Fact>>) this::post : (Consumer<List<Fact>>) this::load).accept(many);
@@ -243,8 +243,9 @@ class CombinationsPropertyTest {
         DayIndex index = indexes.of(found, EventFilter.ANY, Days.ALL);
         boolean whole = random.nextBoolean();
         index.segments()
-                .forEach(segment ->
-                        index.of(segment).days().forEach(day -> folder.fold(new SliceId(found, day, segment), whole)));
+                .forEach(segment -> index.of(segment)
+                        .days()
+                        .forEach(day -> compactor.compact(new SliceId(found, day, segment), whole)));
     }
 
     private void undo() {

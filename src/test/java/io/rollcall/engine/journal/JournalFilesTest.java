@@ -248,7 +248,7 @@ class JournalFilesTest {
                 new Moment.Exact(Instant.ofEpochSecond(second)),
                 new Moment.Local(time),
                 new Moment.Day(time.toLocalDate()));
-        var tags = IntStream.range(0, random.nextInt(8) == 0 ? Tag.MOST_PER_EVENT : 0)
+        var tags = IntStream.range(0, random.nextInt(8) == 0 ? Tag.MAX_PER_EVENT : 0)
                 .mapToObj(n -> new Tag("k" + n, text(2)))
                 .toList();
         return new Event(

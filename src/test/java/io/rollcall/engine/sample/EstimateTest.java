@@ -33,7 +33,7 @@ class EstimateTest {
     @Test
     void smallDaysHoldEveryone() {
         var sample = BareSamples.empty();
-        record(sample, TODAY, 0, Sketch.MOST_USERS, null);
+        record(sample, TODAY, 0, Sketch.MAX_USERS, null);
         record(sample, TODAY, 0, 100, "again");
         record(sample, TODAY.minusDays(1), 40_000, 70_000, null);
 

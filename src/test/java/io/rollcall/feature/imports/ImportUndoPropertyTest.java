@@ -105,7 +105,7 @@ class ImportUndoPropertyTest {
         }
         var like = row("");
         int first = 1 + random.nextInt(1_000);
-        return IntStream.range(first, first + Crowd.LEAST_USERS)
+        return IntStream.range(first, first + Crowd.MIN_USERS)
                 .mapToObj(user -> new Row("" + user, like.day, like.event, like.os))
                 .toList();
     }

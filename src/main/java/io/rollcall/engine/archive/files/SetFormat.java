@@ -13,14 +13,14 @@ import org.roaringbitmap.RoaringBitmap;
  * more a container, would outweigh its members.
  */
 public final class SetFormat {
-    private static final int MOST_LISTED = 128;
+    private static final int MAX_LISTED = 128;
     private static final int ROARING = 255;
 
     private SetFormat() {}
 
     public static byte[] write(Bits users) {
         int count = users.count();
-        if (count <= MOST_LISTED) {
+        if (count <= MAX_LISTED) {
             ByteBuffer out = ByteBuffer.allocate(1 + 3 * count).put((byte) count);
             users.stream().forEach(offset -> out.put((byte) (offset >> 16)).putShort((short) offset));
             return out.array();

@@ -18,7 +18,7 @@ public final class SampledKeys {
     public static final String PLAIN = Combination.PLAIN.key();
 
     /** Half of what a pair can number, since deleting a tag gives each a new number before it frees the old one. */
-    private static final int MOST = 1 << 16;
+    private static final int MAX = 1 << 16;
 
     private static final int ENTRY_BYTES = 200;
 
@@ -65,7 +65,7 @@ public final class SampledKeys {
     }
 
     public boolean isFull() {
-        return numbers.size() >= MOST;
+        return numbers.size() >= MAX;
     }
 
     /** Frees all other numbers. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sketch {
     /** The standard error is 1/√50,000, or 0.45%, so about one estimate in 100,000 is out by 2%. */
-    public static final int MOST_USERS = 50_000;
+    public static final int MAX_USERS = 50_000;
 
     public static final long EVERYONE = Long.MAX_VALUE;
 
@@ -42,7 +42,7 @@ public final class Sketch {
         }
 
         boolean takes(long user) {
-            if (user != last && user < limit && users++ == MOST_USERS) {
+            if (user != last && user < limit && users++ == MAX_USERS) {
                 limit = user;
             }
             last = user;
@@ -174,7 +174,7 @@ public final class Sketch {
     /** About what it would take with no names and tags. */
     public long bytesOfTotal() {
         int users = 0;
-        for (int i = 0; i < held.length && users < MOST_USERS; i++) {
+        for (int i = 0; i < held.length && users < MAX_USERS; i++) {
             users += i == 0 || UserHash.user(held[i]) != UserHash.user(held[i - 1]) ? 1 : 0;
         }
         return OWN_BYTES + (long) Long.BYTES * users;
@@ -216,7 +216,7 @@ public final class Sketch {
             size -= size > 0 && (union[size - 1] ^ pair) <= UserHash.SHARED ? 1 : 0;
             union[size++] = pair;
         }
-        size = size > MOST_USERS || !limits.isEmpty() ? thin(union, size) : size;
+        size = size > MAX_USERS || !limits.isEmpty() ? thin(union, size) : size;
         held = size == union.length ? union : Arrays.copyOf(union, size);
         folded = true;
     }

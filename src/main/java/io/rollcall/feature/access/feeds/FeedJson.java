@@ -36,7 +36,7 @@ final class FeedJson implements FeedEntries {
             .build();
     private static final Pattern START =
             Pattern.compile("\\s*+(?:(?:#|//|```).*+\\s*+){0,100}+(?:\\{\\s*+\"|\\[\\s*+[\"{\\[])");
-    private static final int MOST_FIELDS = 100;
+    private static final int MAX_FIELDS = 100;
 
     private record Found(String field, String text, long line) {}
 
@@ -127,7 +127,7 @@ final class FeedJson implements FeedEntries {
         }
         String field = Objects.requireNonNullElse(context.getCurrentName(), "");
         if (FeedColumn.looksLikeEntry(text) && !field.toLowerCase(Locale.ROOT).endsWith("version")) {
-            if (addressFields.size() < MOST_FIELDS) {
+            if (addressFields.size() < MAX_FIELDS) {
                 addressFields.add(field);
             }
         } else if (text.isEmpty() || !addressFields.contains(field)) {
@@ -136,9 +136,9 @@ final class FeedJson implements FeedEntries {
         Found found = new Found(field, text, line());
         if (!listed) {
             objects.element().add(found);
-            if (objects.element().size() > MOST_FIELDS) {
+            if (objects.element().size() > MAX_FIELDS) {
                 throw new BadInput("line %d: one object has over %d fields with addresses; send them in a list"
-                        .formatted(found.line, MOST_FIELDS));
+                        .formatted(found.line, MAX_FIELDS));
             }
         } else if (asked == null || field.equalsIgnoreCase(asked.first())) {
             ready.add(found);

@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 final class FeedTable implements FeedEntries {
     private static final String SEPARATORS = "\t;,| ";
     private static final int SAMPLE_ROWS = 200;
-    private static final int MOST_COLUMNS = 256;
+    private static final int MAX_COLUMNS = 256;
     private static final int LONGEST_ROW = 1 << 20;
     private static final int NONE = -1;
 
     /** The start of a file, cut at one separator. The header is the last line above the first address, even a comment. */
     private record Top(char separator, List<String> header, long headerLine, List<List<String>> rows) {
         List<Integer> addressColumns() {
-            return IntStream.range(0, MOST_COLUMNS)
+            return IntStream.range(0, MAX_COLUMNS)
                     .filter(i -> rows.stream()
                                             .filter(row -> FeedColumn.looksLikeEntry(cell(row, i)))
                                             .count()
@@ -47,7 +47,7 @@ final class FeedTable implements FeedEntries {
         }
 
         int indexOf(String asked) {
-            return IntStream.range(0, MOST_COLUMNS)
+            return IntStream.range(0, MAX_COLUMNS)
                     .filter(i -> cell(header, i).equalsIgnoreCase(asked) || asked.equals(Integer.toString(i + 1)))
                     .findFirst()
                     .orElseThrow(() -> FeedColumn.ask(
@@ -202,7 +202,7 @@ final class FeedTable implements FeedEntries {
     private static List<String> tidied(Stream<String> cells, char separator) {
         return cells.map(cell -> cell.replace('\u00a0', ' ').strip())
                 .filter(cell -> separator != ' ' || !cell.isEmpty())
-                .limit(MOST_COLUMNS)
+                .limit(MAX_COLUMNS)
                 .toList();
     }
 

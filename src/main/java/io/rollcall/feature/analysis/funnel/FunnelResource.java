@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/v1/apps/{app}/funnel")
 @Tag(name = "Analysis")
 public final class FunnelResource {
-    private static final int MOST_STEPS = 20;
+    private static final int MAX_STEPS = 20;
     private static final int DEFAULT_DAYS = 7;
 
     private final Apps apps;
@@ -78,9 +78,9 @@ public final class FunnelResource {
 
     private static List<EventFilter> steps(FunnelBody body, List<String> urlEvents, List<String> urlTags) {
         List<FunnelBody.Step> steps = Params.field("steps", body.steps());
-        if (steps.isEmpty() || steps.size() > MOST_STEPS) {
+        if (steps.isEmpty() || steps.size() > MAX_STEPS) {
             throw new BadInput("steps has %d entries; give 1 to %d, like [{\"event\": \"view\"}, {\"event\": \"buy\"}]"
-                    .formatted(steps.size(), MOST_STEPS));
+                    .formatted(steps.size(), MAX_STEPS));
         }
         List<String> events = shared("event", urlEvents, body.event());
         List<String> tags = shared("tag", urlTags, body.tag());

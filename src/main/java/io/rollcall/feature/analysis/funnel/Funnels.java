@@ -41,10 +41,10 @@ import org.jspecify.annotations.Nullable;
 /** Counts funnels, as sums over segments. */
 @Singleton
 final class Funnels {
-    private static final int MOST_GROUPS = 1000;
+    private static final int MAX_GROUPS = 1000;
 
     /** The sets of a whole segment that one reading may hold: 24 MiB. Further groups wait for another reading. */
-    private static final int MOST_SETS = 192;
+    private static final int MAX_SETS = 192;
 
     private final DayIndexes indexes;
     private final JointReader joint;
@@ -94,14 +94,14 @@ final class Funnels {
             App app, FunnelRule rule, List<SelectedEvents> steps, Audience audience, String by) {
         EventFilter first = rule.steps().get(0);
         List<Tag> values = tagValues.of(app, first, by);
-        if (values.size() > MOST_GROUPS) {
+        if (values.size() > MAX_GROUPS) {
             throw new BadInput(
                     "%s has %d values, and a funnel is split into at most %d; choose some with the first step's tag"
-                            .formatted(quote(by), values.size(), MOST_GROUPS));
+                            .formatted(quote(by), values.size(), MAX_GROUPS));
         }
         DayIndex index = indexes.asked(app, first, rule.days(), Set.of(by));
         int atOnce =
-                MOST_SETS / (1 + StepChain.weight(steps.size(), rule.starts().length()));
+                MAX_SETS / (1 + StepChain.weight(steps.size(), rule.starts().length()));
         Map<String, Funnel.Group> groups = new LinkedHashMap<>();
         for (List<Tag> some : ListUtils.partition(values, Math.max(1, atOnce))) {
             List<SelectedEvents> own = new ArrayList<>(steps);

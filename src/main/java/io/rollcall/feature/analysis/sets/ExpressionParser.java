@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks one request's expression. A message names the place of a mistake, such as {@code $.and[1].active.from}. */
 final class ExpressionParser {
-    private static final int MOST_LISTED = 10_000;
-    private static final int MOST_LISTED_IN_ALL = 100_000;
+    private static final int MAX_LISTED = 10_000;
+    private static final int MAX_LISTED_IN_ALL = 100_000;
 
     /** Each scans Redis for the calendars, and reads them all. */
-    private static final int MOST_STREAKS = 8;
+    private static final int MAX_STREAKS = 8;
 
     private final RangeParser ranges;
     private final Limits limits;
@@ -151,19 +151,19 @@ final class ExpressionParser {
     private Expression streak(ExpressionBody.Streak body, String path) {
         Expression streak = ranges.streak(body, path);
         streaks.add(streak);
-        if (streaks.size() > MOST_STREAKS) {
+        if (streaks.size() > MAX_STREAKS) {
             throw new BadInput(
                     "%s is one streak too many; use at most %d different ones, with those of the audiences that the expression names"
-                            .formatted(path, MOST_STREAKS));
+                            .formatted(path, MAX_STREAKS));
         }
         return streak;
     }
 
     private Expression listed(List<String> users, String path) {
         listed += users.size();
-        if (users.size() > MOST_LISTED || listed > MOST_LISTED_IN_ALL) {
+        if (users.size() > MAX_LISTED || listed > MAX_LISTED_IN_ALL) {
             throw new BadInput("%s has %d ids, and the most is %d in one list and %d in all; keep more in a flag"
-                    .formatted(path, users.size(), MOST_LISTED, MOST_LISTED_IN_ALL));
+                    .formatted(path, users.size(), MAX_LISTED, MAX_LISTED_IN_ALL));
         }
         try {
             return new Expression.Listed(users.stream().map(UserId::parse).toList());

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks the sets of an expression that depend on the app's calendar. */
 record RangeParser(App app, Dates dates, Limits limits) {
     /** A segment keeps so many days in memory. */
-    private static final int MOST_ANY_DAYS = 92;
+    private static final int MAX_ANY_DAYS = 92;
 
     /** With no first day, that of {@link Days#ALL}. */
     private Days days(@Nullable String from, @Nullable String to, @Nullable Integer lastDays, String path) {
@@ -41,7 +41,7 @@ record RangeParser(App app, Dates dates, Limits limits) {
         String minDays = body.minDays();
         Integer inAnyDays = body.inAnyDays();
         if (inAnyDays != null) {
-            int width = whole(path + ".inAnyDays", inAnyDays, MOST_ANY_DAYS);
+            int width = whole(path + ".inAnyDays", inAnyDays, MAX_ANY_DAYS);
             return new Expression.Often(filter, days, minDays(minDays, width, width, path), width);
         }
         if (body.from() != null || body.lastDays() != null) {

@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 /** Saves and deletes audiences, keeping them free of cycles, and opens them for other questions. Every method blocks. */
 @Singleton
 final class SavedAudiences implements ComputedSet, Erasable {
-    private static final int MOST_NAME_BYTES = 128;
-    private static final int MOST = 1000;
+    private static final int MAX_NAME_BYTES = 128;
+    private static final int MAX = 1000;
 
     /** One must fit a record of a backup. */
-    private static final int MOST_BYTES = 1_000_000;
+    private static final int MAX_BYTES = 1_000_000;
 
     /** A change reads them all. */
-    private static final int MOST_BYTES_IN_ALL = 16_000_000;
+    private static final int MAX_BYTES_IN_ALL = 16_000_000;
 
     private final AudienceStore store;
     private final Expressions expressions;
@@ -49,11 +49,11 @@ final class SavedAudiences implements ComputedSet, Erasable {
 
     /** Gives the JSON that is stored. It may name events, tags and flags that the app has yet to see. */
     Defined<String> save(App app, String name, JsonNode expression) {
-        Text.bounded("the audience's name", name, MOST_NAME_BYTES);
+        Text.bounded("the audience's name", name, MAX_NAME_BYTES);
         String sent = expression.toString();
-        if (bytes(sent) > MOST_BYTES) {
+        if (bytes(sent) > MAX_BYTES) {
             throw new TooLarge("the expression has %d bytes, and an audience at most %d; keep so many users in a flag"
-                    .formatted(bytes(sent), MOST_BYTES));
+                    .formatted(bytes(sent), MAX_BYTES));
         }
         // The first release could neither back it up nor erase a user from it.
         version.require();
@@ -63,10 +63,10 @@ final class SavedAudiences implements ComputedSet, Erasable {
             plans.checkNames(app, expressions.saved(app, name, sent));
             Map<String, String> after = new HashMap<>(all);
             after.put(name, text);
-            if (after.size() > MOST
-                    || after.values().stream().mapToLong(SavedAudiences::bytes).sum() > MOST_BYTES_IN_ALL) {
+            if (after.size() > MAX
+                    || after.values().stream().mapToLong(SavedAudiences::bytes).sum() > MAX_BYTES_IN_ALL) {
                 throw new Conflict("an app has at most %d audiences, of %d bytes in all; delete one to make room for %s"
-                        .formatted(MOST, MOST_BYTES_IN_ALL, quote(name)));
+                        .formatted(MAX, MAX_BYTES_IN_ALL, quote(name)));
             }
             return Optional.of(text);
         });

@@ -22,7 +22,7 @@ import org.apache.commons.io.input.ProxyInputStream;
 
 /** An uploaded zip. Its table of contents comes last, so it is first copied to a temporary file. */
 public final class ZipArchive implements Closeable {
-    private static final int MOST_FILES = 50_000;
+    private static final int MAX_FILES = 50_000;
 
     private final ZipFile zip;
 
@@ -49,8 +49,8 @@ public final class ZipArchive implements Closeable {
 
     /** Refuses at once an archive that says that it is past a limit. One that says otherwise is caught as it is read. */
     public void check(SizeLimits limits) {
-        if (zip.size() > MOST_FILES) {
-            throw new TooLarge("the zip has over %d files; split it".formatted(MOST_FILES));
+        if (zip.size() > MAX_FILES) {
+            throw new TooLarge("the zip has over %d files; split it".formatted(MAX_FILES));
         }
         limits.check((long) zip.stream().mapToDouble(ZipEntry::getSize).sum());
     }

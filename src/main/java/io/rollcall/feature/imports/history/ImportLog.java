@@ -29,7 +29,7 @@ public final class ImportLog {
     static final Duration LEASE = Duration.ofSeconds(15);
 
     private static final Duration KEPT = ImportIds.UNDOABLE;
-    private static final int MOST_LISTED = 1_000;
+    private static final int MAX_LISTED = 1_000;
     private static final int LONGEST_DETAIL = 500;
     private static final String RUNNING = Partitions.prefix(Partitions.HOME) + "imports";
     private static final Script BEGIN = new Script("feature/imports/begin.lua");
@@ -58,10 +58,8 @@ public final class ImportLog {
 
     /** The newest first. */
     public List<ImportEntry> list(App app) {
-        Response ids = calls.await(Call.of(Command.ZRANGE, listKey(app))
-                .arg(0)
-                .arg(MOST_LISTED - 1)
-                .arg("REV"));
+        Response ids = calls.await(
+                Call.of(Command.ZRANGE, listKey(app)).arg(0).arg(MAX_LISTED - 1).arg("REV"));
         return read(app, ids.stream().map(Response::toString).toList());
     }
 

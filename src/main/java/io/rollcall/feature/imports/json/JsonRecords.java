@@ -134,7 +134,7 @@ public final class JsonRecords implements Records {
         }
         Set<String> names = new LinkedHashSet<>(hints.columns());
         whole.forEach(held -> held.fields.forEach((name, value) -> {
-            if (!value.equals(Cells.NESTED) && names.size() < InputTable.MOST_COLUMNS) {
+            if (!value.equals(Cells.NESTED) && names.size() < InputTable.MAX_COLUMNS) {
                 names.add(name);
             }
         }));

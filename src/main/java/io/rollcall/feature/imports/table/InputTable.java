@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  */
 public record InputTable(List<String> columns, boolean named, boolean utc, List<List<String>> sample, Records records) {
     public static final int SAMPLE_ROWS = 200;
-    public static final int MOST_COLUMNS = 2_048;
+    public static final int MAX_COLUMNS = 2_048;
     public static final String JOINED_LINES =
             "if it has more lines, send it with curl --data-binary @FILE, since -d joins them";
 

@@ -54,7 +54,7 @@ public final class TableTop {
     public static void read(Records records, List<Line> lines) throws IOException {
         long characters = 0;
         while (lines.size() < InputTable.SAMPLE_ROWS && characters < 1 << 20 && records.next()) {
-            List<String> cells = records.cells().texts(InputTable.MOST_COLUMNS);
+            List<String> cells = records.cells().texts(InputTable.MAX_COLUMNS);
             int filled = Math.min(records.cells().filled(), cells.size());
             boolean dated = filled > 1 && cells.stream().anyMatch(TimeScanner::isTime);
             lines.add(new Line(records.line(), cells, filled, dated));

@@ -95,7 +95,7 @@ final class SeparatedRecords implements Records {
         @Override
         protected Cells buildRecord() {
             if (blankSeparated && cells.size() > 1 && cells.to(0) <= 2 && NonRows.isComment(cells.text(0) + " ")) {
-                String comment = String.join(" ", cells.texts(InputTable.MOST_COLUMNS));
+                String comment = String.join(" ", cells.texts(InputTable.MAX_COLUMNS));
                 cells.clear();
                 cells.add(comment);
             }

@@ -55,7 +55,7 @@ final class W3cLog implements LineRecords.Cutter {
     private void name(String directive) {
         written.clear();
         BlankCells.cut(directive, written, false);
-        List<String> fields = written.texts(InputTable.MOST_COLUMNS);
+        List<String> fields = written.texts(InputTable.MAX_COLUMNS);
         columns = columns.isEmpty() ? fields : columns;
         places = fields.equals(columns)
                 ? new int[0]

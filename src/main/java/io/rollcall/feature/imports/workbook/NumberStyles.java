@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Tells a cell's date from its number. A workbook holds both as numbers, and only their styles differ. */
 final class NumberStyles {
-    private static final int MOST_STYLES = 1 << 16;
+    private static final int MAX_STYLES = 1 << 16;
     private static final int EXACT_DIGITS = 15;
     private static final double LAST_SERIAL = 2_958_465;
     /** Quoted and escaped text, colours, locales and conditions. */
@@ -39,7 +39,7 @@ final class NumberStyles {
                 dateFormats.set(format(xml), clock || DATE.matcher(code).find());
             }
         }
-        for (int style = 0; style < MOST_STYLES && xml.find("xf", "cellXfs"); style++) {
+        for (int style = 0; style < MAX_STYLES && xml.find("xf", "cellXfs"); style++) {
             dates.set(style, dateFormats.get(format(xml)));
             clocks.set(style, clockFormats.get(format(xml)));
         }
@@ -64,7 +64,7 @@ final class NumberStyles {
     }
 
     private static int format(XmlPart xml) {
-        return Math.floorMod(XmlPart.whole(xml.attribute("numFmtId"), 0), MOST_STYLES);
+        return Math.floorMod(XmlPart.whole(xml.attribute("numFmtId"), 0), MAX_STYLES);
     }
 
     private static BitSet ranges(int... firstsAndLasts) {

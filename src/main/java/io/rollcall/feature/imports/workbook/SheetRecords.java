@@ -5,7 +5,7 @@ import io.rollcall.feature.imports.table.Records;
 
 /** The rows of one sheet, with its row numbers for lines. A formula gives the value that was saved with it. */
 final class SheetRecords implements Records {
-    private static final int MOST_COLUMNS = 16_384;
+    private static final int MAX_COLUMNS = 16_384;
 
     private final XmlPart xml;
     private final SharedStrings strings;
@@ -83,11 +83,11 @@ final class SheetRecords implements Records {
     /** The column of a reference such as {@code AB12}, from 0. */
     private static int column(String reference, int absent) {
         int number = 0;
-        for (int i = 0; i < reference.length() && reference.charAt(i) >= 'A' && number <= MOST_COLUMNS; i++) {
+        for (int i = 0; i < reference.length() && reference.charAt(i) >= 'A' && number <= MAX_COLUMNS; i++) {
             number = number * 26 + (reference.charAt(i) - 'A' + 1);
         }
         int column = number == 0 ? absent : number - 1;
-        if (column < absent || column >= MOST_COLUMNS) {
+        if (column < absent || column >= MAX_COLUMNS) {
             throw XmlPart.damaged();
         }
         return column;

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Workbook implements Closeable {
     private static final String FOLDER = "xl/";
     private static final String CONTENTS = FOLDER + "workbook.xml";
-    private static final int MOST_SHEETS = 1_000;
+    private static final int MAX_SHEETS = 1_000;
 
     private record Sheet(String name, String part, boolean hidden) {}
 
@@ -63,7 +63,7 @@ public final class Workbook implements Closeable {
         Map<String, String> sheetParts = new HashMap<>();
         Map<String, String> otherParts = new HashMap<>();
         XmlPart links = part(FOLDER + "_rels/workbook.xml.rels");
-        for (int count = 0; count < 2 * MOST_SHEETS && links.find("Relationship", ""); count++) {
+        for (int count = 0; count < 2 * MAX_SHEETS && links.find("Relationship", ""); count++) {
             String type = links.attribute("Type");
             String target = links.attribute("Target");
             String part = target.startsWith("/") ? target.substring(1) : FOLDER + target;
@@ -94,8 +94,8 @@ public final class Workbook implements Closeable {
                 String state = xml.attribute("state");
                 sheets.add(new Sheet(xml.attribute("name"), part, !state.isEmpty() && !state.equals("visible")));
             }
-            if (sheets.size() > MOST_SHEETS) {
-                throw new TooLarge("the workbook has over %d sheets; save the one as CSV".formatted(MOST_SHEETS));
+            if (sheets.size() > MAX_SHEETS) {
+                throw new TooLarge("the workbook has over %d sheets; save the one as CSV".formatted(MAX_SHEETS));
             }
         }
         if (sheets.isEmpty()) {

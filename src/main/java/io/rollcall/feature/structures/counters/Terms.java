@@ -14,7 +14,7 @@ record Terms(
         @Nullable Long max,
         @Nullable Boolean oncePerUser) {
     /** Lua, and JavaScript too, hold no larger whole number exactly. */
-    private static final long MOST = (1L << 53) - 1;
+    private static final long MAX = (1L << 53) - 1;
 
     Terms {
         requireExact("value", value);
@@ -34,8 +34,8 @@ record Terms(
     }
 
     static void requireExact(String name, @Nullable Long number) {
-        if (number != null && (number > MOST || number < -MOST)) {
-            throw new BadInput("%s is %d; it must be from -%d to %d".formatted(name, number, MOST, MOST));
+        if (number != null && (number > MAX || number < -MAX)) {
+            throw new BadInput("%s is %d; it must be from -%d to %d".formatted(name, number, MAX, MAX));
         }
     }
 

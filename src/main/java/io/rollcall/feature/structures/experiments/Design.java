@@ -21,19 +21,19 @@ import org.apache.commons.codec.digest.MurmurHash3;
  */
 @RegisterForReflection
 record Design(Map<String, Double> arms, double coverage, String salt) {
-    private static final int MOST_ARMS = 32;
-    private static final int MOST_NAME_BYTES = 128;
-    private static final double MOST_WEIGHT = 1e9;
+    private static final int MAX_ARMS = 32;
+    private static final int MAX_NAME_BYTES = 128;
+    private static final double MAX_WEIGHT = 1e9;
 
     Design {
         arms = Collections.unmodifiableMap(new TreeMap<>(arms));
-        if (arms.isEmpty() || arms.size() > MOST_ARMS) {
+        if (arms.isEmpty() || arms.size() > MAX_ARMS) {
             throw new BadInput("arms has %d entries; give 1 to %d, like {\"control\": 50, \"new\": 50}"
-                    .formatted(arms.size(), MOST_ARMS));
+                    .formatted(arms.size(), MAX_ARMS));
         }
         arms.forEach((arm, weight) -> {
-            Text.bounded("an arm's name", arm, MOST_NAME_BYTES);
-            if (!(weight >= 0 && weight <= MOST_WEIGHT)) {
+            Text.bounded("an arm's name", arm, MAX_NAME_BYTES);
+            if (!(weight >= 0 && weight <= MAX_WEIGHT)) {
                 throw new BadInput("arm %s has the weight %s; it must be from 0 to 1e9".formatted(quote(arm), weight));
             }
         });
@@ -43,7 +43,7 @@ record Design(Map<String, Double> arms, double coverage, String salt) {
         if (!(coverage >= 0 && coverage <= 1)) {
             throw new BadInput("coverage is %s; it must be from 0 to 1, such as 0.2 for 20%%".formatted(coverage));
         }
-        Text.bounded("salt", salt, MOST_NAME_BYTES);
+        Text.bounded("salt", salt, MAX_NAME_BYTES);
     }
 
     /** The arm for a user who has none yet, if they are covered. */

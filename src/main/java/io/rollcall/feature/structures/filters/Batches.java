@@ -23,7 +23,7 @@ final class Batches {
     private static final Script ADD = Script.irreplaceable("feature/structures/filters/add.lua");
     private static final Script MERGE = Script.irreplaceable("feature/structures/filters/merge.lua");
     private static final Script CHECK = new Script("feature/structures/filters/check.lua");
-    private static final int MOST_ITEMS = 100_000;
+    private static final int MAX_ITEMS = 100_000;
     private static final int BITS_PER_CALL = 1024;
     /** Each of them may have to turn from a set into a string. */
     private static final int SHARDS_PER_CALL = 8;
@@ -122,8 +122,8 @@ final class Batches {
     }
 
     private static List<Shard> shards(Definition<Shape> filter, List<String> items) {
-        if (items.size() > MOST_ITEMS) {
-            throw new TooLarge("items has %d entries; send at most %d a request".formatted(items.size(), MOST_ITEMS));
+        if (items.size() > MAX_ITEMS) {
+            throw new TooLarge("items has %d entries; send at most %d a request".formatted(items.size(), MAX_ITEMS));
         }
         return Shard.of(filter, items);
     }

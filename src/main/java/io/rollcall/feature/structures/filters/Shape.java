@@ -11,18 +11,18 @@ import io.rollcall.platform.ids.Position;
  */
 @RegisterForReflection
 record Shape(long capacity, double errorRate, int hashes, int shards, int shardBytes) {
-    private static final double LEAST_ERROR_RATE = 1e-12;
+    private static final double MIN_ERROR_RATE = 1e-12;
     /** What Redis's string header takes from an allocator size class. */
     private static final int HEADER_BYTES = 64;
 
     private static final int SMALLEST_CLASS = 4096;
-    private static final double MOST_ROUNDING = 1.05;
+    private static final double MAX_ROUNDING = 1.05;
 
     static Shape of(long capacity, double errorRate, long mostBytes) {
         if (capacity < 1) {
             throw new BadInput("capacity is %d; give the number of items expected, at least 1".formatted(capacity));
         }
-        if (!(errorRate >= LEAST_ERROR_RATE && errorRate < 1)) {
+        if (!(errorRate >= MIN_ERROR_RATE && errorRate < 1)) {
             throw new BadInput("errorRate is %s; it must be at least 1e-12 and below 1, such as 0.01 for 1%%"
                     .formatted(errorRate));
         }
@@ -39,7 +39,7 @@ record Shape(long capacity, double errorRate, int hashes, int shards, int shardB
         for (int size = Position.SEGMENT_BYTES + HEADER_BYTES; size >= SMALLEST_CLASS; size /= 2) {
             int shardBytes = size - HEADER_BYTES;
             double shards = Math.ceil(bytes / shardBytes);
-            if (shards * shardBytes <= bytes * MOST_ROUNDING) {
+            if (shards * shardBytes <= bytes * MAX_ROUNDING) {
                 return new Shape(capacity, errorRate, hashes, (int) shards, shardBytes);
             }
         }

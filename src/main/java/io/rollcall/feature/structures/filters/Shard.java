@@ -19,7 +19,7 @@ import org.apache.commons.collections4.ListUtils;
  * shard, since Redis handles a byte of a string hundreds of times faster than an argument.
  */
 record Shard(Definition<Shape> filter, int segment, List<Probe> probes) {
-    private static final int MOST_ITEM_BYTES = 65_536;
+    private static final int MAX_ITEM_BYTES = 65_536;
     private static final int BYTES_PER_OFFSET_WRITTEN = 256;
     private static final int BYTES_PER_OFFSET_READ = 1024;
 
@@ -107,7 +107,7 @@ record Shard(Definition<Shape> filter, int segment, List<Probe> probes) {
 
     private static String valid(int index, String item) {
         try {
-            return Text.bounded("the item", item, MOST_ITEM_BYTES);
+            return Text.bounded("the item", item, MAX_ITEM_BYTES);
         } catch (BadInput e) {
             throw new BadInput("items[%d]: %s".formatted(index, e.detail()));
         }

@@ -16,7 +16,7 @@ import java.util.List;
  */
 @RegisterForReflection
 record Reading(long slots, long marked, List<Span> spans, boolean truncated) {
-    private static final int MOST_SPANS = 10_000;
+    private static final int MAX_SPANS = 10_000;
 
     /** From the start of a slot to the end of the same or a later one, in the app's zone. */
     @RegisterForReflection
@@ -64,7 +64,7 @@ record Reading(long slots, long marked, List<Span> spans, boolean truncated) {
             int last = runs.size() - 1;
             if (last >= 0 && runs.get(last).to().equals(day.startOf(slot))) {
                 runs.set(last, new Interval(runs.get(last).from(), day.startOf(slot + 1)));
-            } else if (runs.size() < MOST_SPANS) {
+            } else if (runs.size() < MAX_SPANS) {
                 runs.add(new Interval(day.startOf(slot), day.startOf(slot + 1)));
             } else {
                 truncated = true;

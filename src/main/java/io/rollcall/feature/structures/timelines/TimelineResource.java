@@ -109,7 +109,7 @@ public final class TimelineResource {
     }
 
     private static UserId subject(String text) {
-        return UserId.parse(Text.bounded("subject", text.strip(), UserId.MOST_BYTES));
+        return UserId.parse(Text.bounded("subject", text.strip(), UserId.MAX_BYTES));
     }
 
     private static @Nullable Moment moment(String name, @Nullable String text) {

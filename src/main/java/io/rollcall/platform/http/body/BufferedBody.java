@@ -28,7 +28,7 @@ final class BufferedBody {
     private static final int CHUNKS_IN_A_TURN = 1024;
 
     /** Events are held more tightly, and only so many at a time that they take about this much. */
-    private static final int MOST_EVENT_BYTES = 10 << 20;
+    private static final int MAX_EVENT_BYTES = 10 << 20;
 
     private static final byte[] EMPTY = {};
 
@@ -180,8 +180,8 @@ final class BufferedBody {
             }
             if (kind != BodyKind.EVENTS) {
                 charge(size + VALUE_BYTES * values());
-            } else if (size > Uploads.STEP && size < MOST_EVENT_BYTES) {
-                charge(Math.min(MOST_EVENT_BYTES, size + VALUE_BYTES / 2 * values()));
+            } else if (size > Uploads.STEP && size < MAX_EVENT_BYTES) {
+                charge(Math.min(MAX_EVENT_BYTES, size + VALUE_BYTES / 2 * values()));
             }
             if (claim != null) {
                 claim.arrived();

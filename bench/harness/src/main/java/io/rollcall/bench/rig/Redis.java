@@ -21,7 +21,7 @@ public final class Redis implements AutoCloseable {
 
     private static final int READING_MILLIS = 500;
     private static final int SETTLED_READINGS = 6;
-    private static final int MOST_READINGS = 240;
+    private static final int MAX_READINGS = 240;
     private static final String CLIENT = "bench";
     private static final int LOGGED_MICROS = 500;
     private static final int LOG_LENGTH = 1_000_000;
@@ -111,7 +111,7 @@ public final class Redis implements AutoCloseable {
     public long settledBytes() throws InterruptedException {
         long settled = bytes();
         for (int readings = 0, same = 0; same < SETTLED_READINGS; readings++) {
-            if (readings == MOST_READINGS) {
+            if (readings == MAX_READINGS) {
                 throw new IllegalStateException("Redis's memory does not settle");
             }
             Thread.sleep(READING_MILLIS);

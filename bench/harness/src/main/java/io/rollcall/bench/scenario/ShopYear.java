@@ -24,7 +24,7 @@ import java.util.Map;
 public final class ShopYear implements Scenario {
     private static final Target LOAD = Target.atMost(1.5);
     private static final Target COMMANDS = Target.atMost(3000);
-    private static final double MOST_TIMES_DUCKDB = 2;
+    private static final double MAX_TIMES_DUCKDB = 2;
     private static final double FAST_ENOUGH_MILLIS = 30;
     private static final double GROWTH_ALLOWANCE = 1.1;
 
@@ -76,7 +76,7 @@ public final class ShopYear implements Scenario {
                 run.report.longest(at("importing"), redis.commands());
 
                 for (ShopQuestion question : ShopQuestion.all(today)) {
-                    run.attempt(at(question.name()), () -> ask(question, app, redis, table, MOST_TIMES_DUCKDB));
+                    run.attempt(at(question.name()), () -> ask(question, app, redis, table, MAX_TIMES_DUCKDB));
                 }
                 for (ShopQuestion question : ShopQuestion.journeys(today)) {
                     run.attempt(at(question.name()), () -> ask(question, app, redis, table, 1));

@@ -32,17 +32,17 @@ import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
 
 /**
- * Folds the tails of slices. Every write adds a small block; folding packs those into few, drops repeats, and turns
- * crowded rows into bitmaps. Each instance folds the slices that it wrote to, so an idle app costs nothing. A tail that
- * is never folded is only slower to read.
+ * Compacts the tails of slices. Every write adds a small block; compacting packs those into few, drops repeats, and turns
+ * crowded rows into bitmaps. Each instance compacts the slices that it wrote to, so an idle app costs nothing. A tail that
+ * is never compacted is only slower to read.
  */
 @Singleton
-public final class Folder {
+public final class Compactor {
     private static final int LONG_TAIL = 48;
     private static final Duration QUIET = Duration.ofSeconds(20);
 
     /** What is taken into memory of one slice, and how much of that is unpacked at a time. */
-    private static final int MOST_BYTES = 24 << 20;
+    private static final int MAX_BYTES = 24 << 20;
 
     private static final int PASS_BYTES = 1 << 20;
     private static final int SMALL_BYTES = 64 << 10;
@@ -60,7 +60,7 @@ public final class Folder {
     private final Map<Place, Tail> tails = new ConcurrentHashMap<>();
     private final Map<String, LocalDate> oldestWritten = new ConcurrentHashMap<>();
 
-    Folder(SliceReader reader, DayWrites writes, RedisCalls calls, Leases leases, Limits limits) {
+    Compactor(SliceReader reader, DayWrites writes, RedisCalls calls, Leases leases, Limits limits) {
         this.reader = reader;
         this.writes = writes;
         this.calls = calls;
@@ -85,16 +85,16 @@ public final class Folder {
     }
 
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    void foldDue() {
+    void compactDue() {
         try {
             tails.forEach((place, tail) -> {
                 boolean quiet = System.nanoTime() - tail.nanos() > QUIET.toNanos();
                 if (quiet || tail.blocks() >= LONG_TAIL) {
-                    foldInTurn(place, tail, quiet);
+                    compactInTurn(place, tail, quiet);
                 }
             });
         } catch (RedisDown | Busy e) {
-            Log.debugf("Tails will be folded later: %s", e.detail());
+            Log.debugf("Tails will be compacted later: %s", e.detail());
         }
     }
 
@@ -103,7 +103,7 @@ public final class Folder {
      *
      * @param quiet whether writes have stopped, so that a shorter tail is worth packing the whole slice again
      */
-    public void fold(SliceId id, boolean quiet) {
+    public void compact(SliceId id, boolean quiet) {
         Runnable continuity = calls.continuity();
         SliceHead head = reader.head(id);
         List<String> blocks = head.fields().stream()
@@ -116,7 +116,7 @@ public final class Folder {
         // Packing it all only when the tail has grown by a share of it keeps the work in step with the writes.
         boolean all = quiet ? 20 * bytes(tail) + SMALL_BYTES >= bytes(blocks) : 5 * bytes(tail) >= bytes(blocks);
         List<String> chosen = new ArrayList<>();
-        long room = MOST_BYTES;
+        long room = MAX_BYTES;
         for (String field : (all ? blocks : tail)
                 .stream().sorted(Comparator.comparingInt(SliceHead::bytesOf)).toList()) {
             room -= SliceHead.bytesOf(field);
@@ -173,11 +173,11 @@ public final class Folder {
         oldestWritten.remove(deleted.app().incarnation());
     }
 
-    private void foldInTurn(Place place, Tail tail, boolean quiet) {
+    private void compactInTurn(Place place, Tail tail, boolean quiet) {
         SliceId id = new SliceId(tail.app(), place.day(), place.segment());
         leases.tryTake(place.incarnation()).ifPresent(lease -> {
             try (lease) {
-                fold(id, quiet);
+                compact(id, quiet);
                 // A tail that has only been shortened is packed whole when its day has gone quiet.
                 tails.computeIfPresent(
                         place,

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Deletes days, of every event or of one, or a tag. It can be run again after a failure. */
 @Singleton
-public final class Undo {
+public final class DayDeletion {
     /**
      * What was deleted, or would be, of the days that have not expired.
      *
@@ -42,7 +42,7 @@ public final class Undo {
     private final DayRemovals removals;
     private final Vocabulary vocabulary;
 
-    Undo(DayIndexes indexes, Counts counts, DayRemovals removals, Vocabulary vocabulary) {
+    DayDeletion(DayIndexes indexes, Counts counts, DayRemovals removals, Vocabulary vocabulary) {
         this.indexes = indexes;
         this.counts = counts;
         this.removals = removals;
@@ -50,7 +50,7 @@ public final class Undo {
     }
 
     /** Blocks. */
-    Undone undo(App app, @Nullable EventName event, Days days, boolean dryRun) {
+    Undone deleteDays(App app, @Nullable EventName event, Days days, boolean dryRun) {
         Undone undone = preview(app, EventFilter.of(event), days, dryRun);
         if (!dryRun) {
             removals.remove(app, new Removal.OfDays(event, days));
