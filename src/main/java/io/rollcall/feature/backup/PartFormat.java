@@ -123,7 +123,7 @@ final class PartFormat {
     }
 
     private static AppSettings settings(ByteBuffer in) {
-        return AppSettings.firstVersion(
+        return AppSettings.upgraded(
                 text(in),
                 text(in),
                 text(in),

@@ -185,11 +185,7 @@ public final class AppChanges {
     }
 
     private boolean store(String name, Optional<AppEntry> expected, AppEntry entry) {
-        AppSettings settings = entry.settings();
-        // The first release would ignore the later settings, and could never replace such an entry.
-        if (settings != null && !settings.equals(settings.inFirstVersion())) {
-            version.require();
-        }
+        version.require();
         try {
             return catalog.replace(name, expected, entry).await().indefinitely();
         } catch (RedisDown e) {

@@ -1,6 +1,5 @@
 package io.rollcall.platform.app;
 
-import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.redis.Stamps;
 import io.rollcall.platform.time.RealTime;
@@ -14,11 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 @RegisterForReflection
 record AppEntry(
-        String incarnation,
-        long createdAt,
-
-        @JsonSerialize(using = StoredSettings.class) @Nullable
-        AppSettings settings) {
+        String incarnation, long createdAt, @Nullable AppSettings settings) {
     /** The app {@code default} until it is first changed. It is not stored, so it exists even with Redis down. */
     static final AppEntry FIRST_DEFAULT = new AppEntry("0", 0, AppSettings.DEFAULTS);
 

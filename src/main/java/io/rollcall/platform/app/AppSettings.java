@@ -19,11 +19,15 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An app's settings, in the form that requests and Redis both hold. The last five may be missing from what is stored,
- * and then have their defaults.
+ * An app's settings, in the form that requests and Redis both hold. What an earlier release stored lacks some. Those
+ * have their defaults, except that {@code countAnonymous} and {@code keepEvents} stay off.
  *
  * @param tagsFrom for each tag, the path of its field in an SDK's event, such as {@code context.os.name}
  * @param noUser ids that mean "no user", each in its one spelling
+ * @param keepEventDays null to keep events for as long as their days
+ * @param amountFrom the path of the amount in an SDK's event, or null for the vendor's own
+ * @param origins of the pages that may send events, as a browser writes them; {@code *} is any
+ * @param traitsFrom the traits to take from an SDK's messages
  */
 @RegisterForReflection
 public record AppSettings(
@@ -39,10 +43,34 @@ public record AppSettings(
         boolean countAnonymous,
         List<String> noUser,
         MakeUpActivity makeUpActivity,
-        boolean refuseBlacklisted) {
+        Boolean refuseBlacklisted,
+        @Nullable Integer makeUpsPerMonth,
+        boolean keepEvents,
+        @Nullable Integer keepEventDays,
+        @Nullable String amountFrom,
+        List<String> origins,
+        List<String> traitsFrom) {
 
-    public static final AppSettings DEFAULTS =
-            firstVersion("UTC", "MONDAY", "00:00", new DirectIds(0, (1 << 27) - 1), 62, null, 0, 300);
+    public static final AppSettings DEFAULTS = new AppSettings(
+            "UTC",
+            "MONDAY",
+            "00:00",
+            new DirectIds(0, (1 << 27) - 1),
+            62,
+            null,
+            0,
+            300,
+            Map.of(),
+            true,
+            NoUser.USUAL,
+            MakeUpActivity.TODAY,
+            true,
+            null,
+            true,
+            null,
+            null,
+            List.of(),
+            List.of());
 
     private static final int MAX_DAYS = 36_600;
 
@@ -74,7 +102,10 @@ public record AppSettings(
     public AppSettings {
         tagsFrom = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(tagsFrom, Map.of())));
         noUser = requireNonNullElse(noUser, NoUser.USUAL).stream().distinct().toList();
-        makeUpActivity = requireNonNullElse(makeUpActivity, MakeUpActivity.THAT_DAY);
+        makeUpActivity = requireNonNullElse(makeUpActivity, MakeUpActivity.TODAY);
+        refuseBlacklisted = requireNonNullElse(refuseBlacklisted, true);
+        origins = List.copyOf(requireNonNullElse(origins, List.of()));
+        traitsFrom = List.copyOf(requireNonNullElse(traitsFrom, List.of()));
         timeZone = Times.zone("timeZone", timeZone).getId();
         weekStart = weekday(weekStart).name();
         dayStart = timeOfDay(dayStart).toString();
@@ -84,10 +115,16 @@ public record AppSettings(
         if (keepDays != null) {
             require("keepDays", keepDays, 31, MAX_DAYS, " (a calendar month's MAU needs 31), or null to keep all");
         }
+        if (keepEventDays != null) {
+            require("keepEventDays", keepEventDays, 1, MAX_DAYS, ", or null to keep events as long as their days");
+        }
+        if (makeUpsPerMonth != null) {
+            require("makeUpsPerMonth", makeUpsPerMonth, 0, 366, ", or null for no limit");
+        }
     }
 
-    /** The settings that the first version of the store had, and the defaults of all others. */
-    public static AppSettings firstVersion(
+    /** The settings of an app that an earlier release made with these, and with no others. */
+    public static AppSettings upgraded(
             String timeZone,
             String weekStart,
             String dayStart,
@@ -108,13 +145,14 @@ public record AppSettings(
                 Map.of(),
                 false,
                 NoUser.USUAL,
-                MakeUpActivity.THAT_DAY,
-                false);
-    }
-
-    /** These settings, with the default of each that the first version of the store lacks. */
-    AppSettings inFirstVersion() {
-        return firstVersion(timeZone, weekStart, dayStart, directIds, hotDays, keepDays, makeUpDays, presenceSeconds);
+                MakeUpActivity.TODAY,
+                true,
+                null,
+                false,
+                null,
+                null,
+                List.of(),
+                List.of());
     }
 
     AppCalendar calendar() {

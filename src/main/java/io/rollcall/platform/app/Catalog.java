@@ -30,8 +30,7 @@ final class Catalog {
     }
 
     Uni<Optional<AppEntry>> get(String name) {
-        return calls.send(Call.of(Command.HGET, KEY).arg(name))
-                .map(reply -> Optional.ofNullable(reply).filter(Catalog::isApp).map(this::read));
+        return stored(name).map(text -> text.map(this::read));
     }
 
     Uni<Map<String, AppEntry>> all() {
@@ -40,14 +39,25 @@ final class Catalog {
 
     /** Stores an entry unless someone has changed the expected one meanwhile, and says whether it did. */
     Uni<Boolean> replace(String name, Optional<AppEntry> expected, AppEntry entry) {
-        Call replace = REPLACE.on(Partitions.HOME)
-                .arg(KEY)
-                .arg(name)
-                .arg(expected.map(this::write).orElse(""))
-                .arg(write(entry));
-        // The instances put back an entry that is missing, but not one that is out of date.
-        return calls.durably(expected.isPresent() ? replace.irreplaceable() : replace)
-                .map(Response::toBoolean);
+        // The script compares texts, and an earlier release wrote the same entry in other words.
+        return stored(name).chain(text -> {
+            if (!text.map(this::read).equals(expected)) {
+                return Uni.createFrom().item(false);
+            }
+            Call replace = REPLACE.on(Partitions.HOME)
+                    .arg(KEY)
+                    .arg(name)
+                    .arg(text.map(Response::toString).orElse(""))
+                    .arg(json.valueToTree(entry).toString());
+            // The instances put back an entry that is missing, but not one that is out of date.
+            return calls.durably(expected.isPresent() ? replace.irreplaceable() : replace)
+                    .map(Response::toBoolean);
+        });
+    }
+
+    private Uni<Optional<Response>> stored(String name) {
+        return calls.send(Call.of(Command.HGET, KEY).arg(name))
+                .map(reply -> Optional.ofNullable(reply).filter(Catalog::isApp));
     }
 
     private Uni<Map<String, AppEntry>> collect(String cursor, Map<String, AppEntry> entries) {
@@ -70,10 +80,6 @@ final class Catalog {
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private String write(AppEntry entry) {
-        return json.valueToTree(entry).toString();
     }
 
     /** The marker of a later format is taken for an app, and so stops this release as ours stops the first. */

@@ -1,6 +1,7 @@
 package io.rollcall.platform.app;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** The ids that programs write when they have no user. Counted, each would be one very active person. */
@@ -20,7 +21,19 @@ public final class NoUser {
             "-",
             "(not set)",
             "[object Object]",
-            "00000000-0000-0000-0000-000000000000");
+            "00000000-0000-0000-0000-000000000000",
+            "anonymous",
+            "guest",
+            "none",
+            "nil",
+            "unknown",
+            "$posthog_cookieless");
+
+    /** These stand for every letter case. Others do not: {@code NA} is nobody, but Na may be somebody. */
+    private static final Set<String> IN_ANY_CASE =
+            Set.of("anonymous", "guest", "none", "nil", "unknown", "undefined", "null", "$posthog_cookieless");
+
+    private static final int MAX_WORD_LENGTH = "$posthog_cookieless".length();
 
     private final Set<String> ids;
     private final boolean anyNumber;
@@ -32,6 +45,12 @@ public final class NoUser {
 
     /** The id must be in its one spelling, as {@code UserId.text()} gives it. */
     public boolean has(String id) {
+        if (id.length() <= MAX_WORD_LENGTH) {
+            String word = id.toLowerCase(Locale.ROOT);
+            if (IN_ANY_CASE.contains(word) && ids.contains(word)) {
+                return true;
+            }
+        }
         return ids.contains(id);
     }
 

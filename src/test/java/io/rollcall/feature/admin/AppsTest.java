@@ -35,10 +35,13 @@ class AppsTest {
                 JsonPath.from("""
                         {"name": "%s", "timeZone": "UTC", "weekStart": "MONDAY", "dayStart": "00:00",
                          "directIds": {"from": 0, "to": 134217727}, "hotDays": 62, "keepDays": null,
-                         "makeUpDays": 0, "presenceSeconds": 300, "tagsFrom": {}, "countAnonymous": false,
+                         "makeUpDays": 0, "presenceSeconds": 300, "tagsFrom": {}, "countAnonymous": true,
                          "noUser": ["null", "NULL", "undefined", "None", "NaN", "nan", "NA", "N/A", "n/a", "<NA>", "\\\\N",
-                                    "-", "(not set)", "[object Object]", "00000000-0000-0000-0000-000000000000"],
-                         "makeUpActivity": "thatDay", "refuseBlacklisted": false}""".formatted(app.name())).getMap(""),
+                                    "-", "(not set)", "[object Object]", "00000000-0000-0000-0000-000000000000",
+                                    "anonymous", "guest", "none", "nil", "unknown", "$posthog_cookieless"],
+                         "makeUpActivity": "today", "refuseBlacklisted": true, "makeUpsPerMonth": null,
+                         "keepEvents": true, "keepEventDays": null, "amountFrom": null, "origins": [],
+                         "traitsFrom": []}""".formatted(app.name())).getMap(""),
                 created.jsonPath().getMap(""));
         assertThat(ok(given().get("/v1/apps")).jsonPath().getList("apps.name"), hasItems("default", app.name()));
     }
@@ -57,15 +60,17 @@ class AppsTest {
     @Test
     void laterSettingsSurviveAnotherChange() {
         var app = TestApp.create("""
-                {"tagsFrom": {"os": "context.os.name"}, "countAnonymous": true, "noUser": [" guest ", 0],
-                 "makeUpActivity": "today", "refuseBlacklisted": true}""");
+                {"tagsFrom": {"os": "context.os.name"}, "countAnonymous": false, "noUser": [" guest ", 0],
+                 "makeUpActivity": "thatDay", "refuseBlacklisted": false,
+                 "origins": ["https://Shop.example:443/", "http://localhost:3000"]}""");
 
         var changed = ok(app.put("", "{\"hotDays\": 90}")).jsonPath();
 
         assertEquals(Map.of("os", "context.os.name"), changed.getMap("tagsFrom"));
         assertEquals(List.of("guest", "0"), changed.getList("noUser"));
-        assertEquals("today", changed.getString("makeUpActivity"));
-        assertEquals(List.of(true, true), List.of(changed.get("countAnonymous"), changed.get("refuseBlacklisted")));
+        assertEquals(List.of("https://shop.example", "http://localhost:3000"), changed.getList("origins"));
+        assertEquals("thatDay", changed.getString("makeUpActivity"));
+        assertEquals(List.of(false, false), List.of(changed.get("countAnonymous"), changed.get("refuseBlacklisted")));
         assertEquals(List.of(), ok(app.put("", "{\"noUser\": []}")).path("noUser"));
     }
 
@@ -84,6 +89,11 @@ class AppsTest {
                     {"tagsFrom": {"os": null}}              | tagsFrom
                     {"noUser": "guest"}                     | noUser
                     {"makeUpActivity": "never"}             | thatDay
+                    {"origins": ["shop.example"]}           | https://
+                    {"origins": ["https://a.example/cart"]} | no path
+                    {"amountFrom": 3}                       | amountFrom
+                    {"keepEventDays": 0}                    | keepEventDays
+                    {"makeUpsPerMonth": -1}                 | makeUpsPerMonth
                     """)
     void badSettingCreatesNothing(String settings, String cause) {
         var app = TestApp.unused();

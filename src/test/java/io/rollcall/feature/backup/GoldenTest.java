@@ -4,6 +4,7 @@ import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.testing.AppKeys;
 import io.rollcall.testing.Showcase;
@@ -28,8 +29,7 @@ class GoldenTest {
     @ParameterizedTest
     @ValueSource(strings = {Golden.KEYS, Golden.ARCHIVED_KEYS})
     void redisKeysAndArchiveOfFormat2GiveTheirAnswers(String keys) throws IOException {
-        var app = TestApp.create(Showcase.SETTINGS);
-        ok(app.put("", "{\"keepDays\": 36600}"));
+        var app = appFor(Golden.V2);
         Golden.V2.loadArchive(app);
         Golden.V2.loadKeys(keys, app);
 
@@ -38,8 +38,7 @@ class GoldenTest {
 
     @Test
     void redisKeysOfFormat1GiveTheirAnswers() throws IOException {
-        var app = TestApp.create(Showcase.SETTINGS);
-        ok(app.put("", "{\"keepDays\": 36600}"));
+        var app = appFor(Golden.V1);
 
         Golden.V1.loadKeys(Golden.KEYS, app);
 
@@ -51,6 +50,15 @@ class GoldenTest {
 
         assertEquals(List.of(), AppKeys.of(app).matching("stamps:*"));
         assertGoldenAnswers(Golden.V1, app);
+    }
+
+    /** An empty app with the settings that a format's showcase had. */
+    private static TestApp appFor(Golden format) throws IOException {
+        var app = TestApp.create(Showcase.SETTINGS);
+        var described = (ObjectNode) format.answers().get("GET ");
+        described.retain("keepDays", "countAnonymous", "noUser", "makeUpActivity", "refuseBlacklisted");
+        ok(app.put("", described.toString()));
+        return app;
     }
 
     private static void assertGoldenAnswers(Golden format, TestApp app) throws IOException {

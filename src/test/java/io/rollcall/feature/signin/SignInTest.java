@@ -195,8 +195,8 @@ class SignInTest {
     }
 
     @Test
-    void blacklistedUserIsRefusedOnlyIfTheAppSaysSo() {
-        var app = TestApp.create();
+    void blacklistedUserIsRefusedUnlessTheAppAllowsThem() {
+        var app = TestApp.create("{\"refuseBlacklisted\": false}");
         ok(app.post("blacklist", "[{\"user\": \"ada\"}, {\"user\": \"bob\"}, {\"user\": 7}]"));
         var earlier = ok(keyed(app, "ada", "k1")).asString();
         ok(app.put("", "{\"refuseBlacklisted\": true}"));

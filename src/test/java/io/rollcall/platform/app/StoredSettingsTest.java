@@ -4,40 +4,51 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class StoredSettingsTest {
+    private static final String OF_VERSION_2 = """
+            {"incarnation":"a","createdAt":1,"settings":{"timeZone":"UTC","weekStart":"MONDAY","dayStart":"00:00",\
+            "directIds":{"from":0,"to":9},"hotDays":62,"keepDays":null,"makeUpDays":0,"presenceSeconds":300%s}}""";
+
     private final ObjectMapper json = new ObjectMapper();
 
     @Test
-    void entriesOfTheFirstVersionAreWrittenBackToTheLetter() throws IOException {
-        JsonNode apps = json.readTree(getClass()
-                        .getResource("/golden/data-dir-v1/apps-1.json")
-                        .openStream())
-                .get("apps");
+    void upgradedAppGetsTheSafeDefaultsButKeepsNoMoreThanBefore() throws IOException {
+        AppSettings settings = stored("").settings();
 
-        for (JsonNode stored : apps) {
-            assertEquals(stored.toString(), json.writeValueAsString(json.treeToValue(stored, AppEntry.class)));
-        }
-        AppSettings shop = json.treeToValue(apps.get("shop"), AppEntry.class).settings();
-        assertEquals(shop.inFirstVersion(), shop);
+        assertFalse(settings.keepEvents() || settings.countAnonymous());
+        assertTrue(settings.refuseBlacklisted());
+        assertEquals(AppSettings.MakeUpActivity.TODAY, settings.makeUpActivity());
+        assertEquals(settings, json.readValue(json.writeValueAsString(settings), AppSettings.class));
     }
 
     @Test
-    void laterSettingIsStoredOnlyWhereItDiffers() throws IOException {
-        String stored = """
-                {"incarnation":"a","createdAt":1,"settings":{"timeZone":"UTC","weekStart":"MONDAY","dayStart":"00:00",\
-                "directIds":{"from":0,"to":9},"hotDays":62,"keepDays":null,"makeUpDays":0,"presenceSeconds":300,\
-                "noUser":["guest","0"],"makeUpActivity":"today"}}""";
+    void wordsForNobodyMatchInAnyLetterCaseButShortNamesDoNot() throws IOException {
+        NoUser usual = stored("").noUser();
 
-        AppEntry entry = json.readValue(stored, AppEntry.class);
+        assertEquals(
+                List.of("Anonymous", "GUEST", "NONE", "Nil", "Unknown", "$posthog_cookieless", "NA"),
+                Stream.of("Anonymous", "GUEST", "NONE", "Nil", "Unknown", "$posthog_cookieless", "NA", "Na", "Nan")
+                        .filter(usual::has)
+                        .toList());
+    }
 
-        assertEquals(stored, json.valueToTree(entry).toString());
-        NoUser noUser = entry.app("shop").orElseThrow().noUser();
-        assertTrue(noUser.has("guest") && noUser.has(0));
-        assertFalse(noUser.has("null") || noUser.has(1));
+    @Test
+    void ownListReplacesTheUsualOne() throws IOException {
+        NoUser own = stored(",\"noUser\":[\"guest\",\"0\"]").noUser();
+
+        assertTrue(own.has("Guest") && own.has(0));
+        assertFalse(own.has("null") || own.has("anonymous") || own.has(1));
+    }
+
+    private App stored(String more) throws IOException {
+        return json.readValue(OF_VERSION_2.formatted(more), AppEntry.class)
+                .app("shop")
+                .orElseThrow();
     }
 }
