@@ -10,7 +10,7 @@ import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.errors.NotFound;
 import io.rollcall.platform.errors.TooLarge;
-import io.rollcall.platform.http.body.TextFile;
+import io.rollcall.platform.files.bytes.TextFile;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;

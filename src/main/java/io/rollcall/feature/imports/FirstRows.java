@@ -1,11 +1,11 @@
 package io.rollcall.feature.imports;
 
 import io.rollcall.feature.imports.Labels.Label;
-import io.rollcall.feature.imports.times.DateOrder;
-import io.rollcall.feature.imports.times.TimeScanner;
 import io.rollcall.platform.errors.Ask;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Refusal;
+import io.rollcall.platform.files.times.DateOrder;
+import io.rollcall.platform.files.times.TimeScanner;
 import io.rollcall.platform.ids.UserId;
 import java.util.ArrayList;
 import java.util.EnumMap;

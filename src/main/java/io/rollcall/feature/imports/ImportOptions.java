@@ -2,7 +2,7 @@ package io.rollcall.feature.imports;
 
 import io.rollcall.engine.model.EventName;
 import io.rollcall.feature.imports.columns.AskedColumns;
-import io.rollcall.feature.imports.times.DateOrder;
+import io.rollcall.platform.files.times.DateOrder;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.time.ZoneId;

@@ -6,17 +6,18 @@ import io.rollcall.engine.days.Loaders;
 import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.feature.imports.Labels.Label;
-import io.rollcall.feature.imports.bytes.SizeLimits;
 import io.rollcall.feature.imports.history.ImportRun;
 import io.rollcall.feature.imports.history.RunningImports;
-import io.rollcall.feature.imports.table.ImportWarnings;
-import io.rollcall.feature.imports.times.DayFinder;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Limits;
 import io.rollcall.platform.errors.Problem;
-import io.rollcall.platform.http.body.TextFile;
+import io.rollcall.platform.files.Upload;
+import io.rollcall.platform.files.bytes.SizeLimits;
+import io.rollcall.platform.files.bytes.TextFile;
+import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.files.times.DayFinder;
 import io.rollcall.platform.time.Moment;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -102,7 +103,7 @@ final class Imports {
     private Report read(App app, ImportOptions options, SizeLimits sizes, InputStream body, ImportRun run) {
         ImportWarnings warnings = new ImportWarnings();
         Labels labels = new Labels(app, vocabulary, run.id());
-        try (Upload upload = new Upload(body, options, sizes, warnings)) {
+        try (Upload upload = new Upload(body, options.charset(), options.sheet(), sizes, warnings)) {
             UploadRows rows = UploadRows.open(upload, options, app.noUser(), labels, warnings);
             ZoneId usual = rows.columns().time().utc()
                     ? ZoneOffset.UTC

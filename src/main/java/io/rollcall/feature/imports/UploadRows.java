@@ -2,12 +2,13 @@ package io.rollcall.feature.imports;
 
 import io.rollcall.feature.imports.columns.AskedColumns;
 import io.rollcall.feature.imports.columns.Columns;
-import io.rollcall.feature.imports.table.Hints;
-import io.rollcall.feature.imports.table.ImportWarnings;
-import io.rollcall.feature.imports.table.InputTable;
-import io.rollcall.feature.imports.table.Records;
 import io.rollcall.platform.app.NoUser;
 import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.files.Upload;
+import io.rollcall.platform.files.table.Hints;
+import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.files.table.InputTable;
+import io.rollcall.platform.files.table.Records;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,8 @@ final class UploadRows {
         this.noUser = noUser;
         this.labels = labels;
         this.warnings = warnings;
-        InputTable table = upload.first();
+        InputTable table = upload.first(
+                new Hints(options.columns().user(), options.columns().time(), List.of()));
         AskedColumns asked = options.columns();
         names = table.columns();
         columns = new Columns(table, asked, options.charset(), noUser, warnings);

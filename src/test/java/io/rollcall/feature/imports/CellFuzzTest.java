@@ -4,11 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.rollcall.feature.imports.times.DateOrder;
-import io.rollcall.feature.imports.times.DayFinder;
-import io.rollcall.feature.imports.times.TimeScanner;
-import io.rollcall.feature.imports.times.TimeScanner.Kind;
 import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.files.times.DateOrder;
+import io.rollcall.platform.files.times.DayFinder;
+import io.rollcall.platform.files.times.TimeScanner;
+import io.rollcall.platform.files.times.TimeScanner.Kind;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.time.AppCalendar;
 import io.rollcall.platform.time.Moment;

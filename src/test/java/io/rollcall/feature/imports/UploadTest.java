@@ -4,19 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.rollcall.feature.imports.bytes.SizeLimits;
-import io.rollcall.feature.imports.columns.AskedColumns;
-import io.rollcall.feature.imports.table.Hints;
-import io.rollcall.feature.imports.table.ImportWarnings;
 import io.rollcall.platform.errors.TooLarge;
-import io.rollcall.platform.http.body.TextFile;
+import io.rollcall.platform.files.Upload;
+import io.rollcall.platform.files.bytes.SizeLimits;
+import io.rollcall.platform.files.bytes.TextFile;
+import io.rollcall.platform.files.table.Hints;
+import io.rollcall.platform.files.table.ImportWarnings;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.IOUtils;
@@ -54,11 +53,9 @@ class UploadTest {
 
     /** Opens the first two tables, under a limit of 100,000 bytes. */
     private static void unpack(byte[] file) throws IOException {
-        var columns = new AskedColumns(null, null, null, false, List.of());
-        var options = new ImportOptions(columns, null, null, null, UTF_8, null, BigDecimal.ONE, false);
         var limits = new SizeLimits(10_000, 100_000);
-        try (var upload = new Upload(new ByteArrayInputStream(file), options, limits, new ImportWarnings())) {
-            upload.first();
+        try (var upload = new Upload(new ByteArrayInputStream(file), UTF_8, null, limits, new ImportWarnings())) {
+            upload.first(new Hints(null, null, List.of()));
             upload.next(new Hints(null, null, List.of()));
         }
     }

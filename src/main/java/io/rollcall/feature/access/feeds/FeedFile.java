@@ -9,7 +9,7 @@ import io.rollcall.feature.access.ip.RangePacker;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Rejections;
 import io.rollcall.platform.errors.TooLarge;
-import io.rollcall.platform.http.body.TextFile;
+import io.rollcall.platform.files.bytes.TextFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,15 +2,15 @@ package io.rollcall.feature.imports.columns;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rollcall.feature.imports.table.Cells;
-import io.rollcall.feature.imports.table.Charsets;
-import io.rollcall.feature.imports.table.ColumnNames;
-import io.rollcall.feature.imports.table.ImportWarnings;
-import io.rollcall.feature.imports.table.InputTable;
 import io.rollcall.platform.app.NoUser;
 import io.rollcall.platform.errors.Ask;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Refusal;
+import io.rollcall.platform.files.table.Cells;
+import io.rollcall.platform.files.table.Charsets;
+import io.rollcall.platform.files.table.ColumnNames;
+import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.files.table.InputTable;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package io.rollcall.feature.imports.columns;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import io.rollcall.feature.imports.table.InputTable;
+import io.rollcall.platform.files.table.InputTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package io.rollcall.feature.imports.columns;
 
-import io.rollcall.feature.imports.table.ColumnNames;
-import io.rollcall.feature.imports.table.ImportWarnings;
-import io.rollcall.feature.imports.table.InputTable;
-import io.rollcall.feature.imports.times.DateOrder;
-import io.rollcall.feature.imports.times.SerialDates;
-import io.rollcall.feature.imports.times.TimeScanner;
 import io.rollcall.platform.errors.Refusal;
+import io.rollcall.platform.files.table.ColumnNames;
+import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.files.table.InputTable;
+import io.rollcall.platform.files.times.DateOrder;
+import io.rollcall.platform.files.times.SerialDates;
+import io.rollcall.platform.files.times.TimeScanner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -1,10 +1,10 @@
 package io.rollcall.feature.imports.columns;
 
-import io.rollcall.feature.imports.table.ColumnNames;
-import io.rollcall.feature.imports.table.ImportWarnings;
-import io.rollcall.feature.imports.table.InputTable;
 import io.rollcall.platform.app.NoUser;
 import io.rollcall.platform.errors.Refusal;
+import io.rollcall.platform.files.table.ColumnNames;
+import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.files.table.InputTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,2 +1,0 @@
-/** An upload's bytes: the limits on their size, zip archives, and temporary files. */
-package io.rollcall.feature.imports.bytes;

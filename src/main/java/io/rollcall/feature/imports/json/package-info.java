@@ -1,2 +1,0 @@
-/** Tables in JSON: one object to a line, or a document that holds a list of them. */
-package io.rollcall.feature.imports.json;

@@ -1,2 +1,0 @@
-/** A file of any format, seen as a table: its header, its rows, and the lines that are neither. */
-package io.rollcall.feature.imports.table;

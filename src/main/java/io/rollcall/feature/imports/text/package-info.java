@@ -1,2 +1,0 @@
-/** Tables in text: separated cells, web servers' logs, and what database clients print. */
-package io.rollcall.feature.imports.text;

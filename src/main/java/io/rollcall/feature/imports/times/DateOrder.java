@@ -1,7 +1,0 @@
-package io.rollcall.feature.imports.times;
-
-/** How to read a date such as {@code 03/04/2026}. */
-public enum DateOrder {
-    DMY,
-    MDY
-}

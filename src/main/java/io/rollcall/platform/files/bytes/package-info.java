@@ -1,0 +1,2 @@
+/** An upload's bytes: the limits on their size, zip archives, and temporary files. */
+package io.rollcall.platform.files.bytes;

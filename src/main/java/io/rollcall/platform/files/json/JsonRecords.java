@@ -1,0 +1,172 @@
+package io.rollcall.platform.files.json;
+
+import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.errors.TooLarge;
+import io.rollcall.platform.files.bytes.LimitedBytes;
+import io.rollcall.platform.files.table.Cells;
+import io.rollcall.platform.files.table.ColumnNames;
+import io.rollcall.platform.files.table.Hints;
+import io.rollcall.platform.files.table.InputTable;
+import io.rollcall.platform.files.table.Records;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** JSON objects as records. The columns are the fields that the first of them have. */
+public final class JsonRecords implements Records {
+    /** How much of a file {@link #recognises} needs to see. */
+    public static final int START_CHARACTERS = 32 * 1024;
+
+    private static final int FIRST_CHARACTERS = 512 * 1024;
+    private static final int FIRST_ROWS = 10_000;
+    private static final int LINES_BEFORE_JSON = 5;
+    private static final Pattern FENCE = Pattern.compile("```\\w*+");
+    /** A code fence and comments. */
+    private static final String PREFACE = "(?:" + FENCE + ")?+\\s*+(?:(?:#|//).*+\\s*+){0,20}+";
+
+    /** A doubled quote shows JSON that stands in a cell of a CSV file. */
+    private static final Pattern OBJECT = Pattern.compile("\\s*+\\{\\s*+(?:\"(?!\"[^:])|$).*");
+
+    private static final Pattern ARRAY = Pattern.compile(PREFACE + "\\[\\s*+(?:\\{|\\[|]\\s*+$|//)");
+    /** An object on the only line in sight, or one that its first line leaves open. */
+    private static final Pattern OBJECT_OVER_LINES =
+            Pattern.compile(PREFACE + "\\{(?:[^\\r\\n]*+\\s*+$|[^\\r\\n]*+(?<=[\\[{]|[^}],)[\\r\\n])");
+
+    private final JsonRow.Source source;
+    private final Deque<JsonRow> first = new ArrayDeque<>();
+    private final List<String> columns = new ArrayList<>();
+    private final Cells cells = new Cells();
+    private JsonRow row = new JsonRow(0, 0);
+    private boolean reading;
+
+    private JsonRecords(JsonRow.Source source) {
+        this.source = source;
+    }
+
+    public static boolean recognises(String start) {
+        return ARRAY.matcher(start).lookingAt()
+                || start.lines()
+                        .filter(line -> !line.isBlank())
+                        .limit(LINES_BEFORE_JSON)
+                        .anyMatch(line -> OBJECT.matcher(line).lookingAt());
+    }
+
+    public static InputTable open(String start, BufferedReader text, LimitedBytes bytes, Hints hints)
+            throws IOException {
+        boolean document = ARRAY.matcher(start).lookingAt()
+                || OBJECT_OVER_LINES.matcher(start).lookingAt();
+        if (!document) {
+            return new JsonRecords(new JsonLines(text)).table(hints);
+        }
+        Matcher fence = FENCE.matcher(start);
+        boolean fenced = fence.lookingAt();
+        IOUtils.skipFully(text, fenced ? fence.end() : 0);
+        return new JsonRecords(new JsonDocument(text, bytes, fenced)).table(hints);
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        reading = true;
+        JsonRow next = first.isEmpty() ? source.next() : first.remove();
+        if (next == null) {
+            return false;
+        }
+        reading = false;
+        row = next;
+        cells.clear();
+        for (String column : columns) {
+            cells.add(row.fields.getOrDefault(column, ""));
+        }
+        return true;
+    }
+
+    @Override
+    public long line() {
+        return reading ? source.line() : row.line;
+    }
+
+    @Override
+    public long number() {
+        return reading ? 0 : row.number;
+    }
+
+    @Override
+    public Cells cells() {
+        return cells;
+    }
+
+    @Override
+    public boolean hasOnlyRows() {
+        return true;
+    }
+
+    @Override
+    public @Nullable String flaw() {
+        return row.flaw;
+    }
+
+    @Override
+    public Map<String, String> tags() {
+        return row.tags;
+    }
+
+    @Override
+    public boolean isTag(String column) {
+        return column.startsWith(JsonRow.TAGS) && column.indexOf('.', JsonRow.TAGS.length()) < 0;
+    }
+
+    private InputTable table(Hints hints) throws IOException {
+        readFirst();
+        List<JsonRow> whole = first.stream().filter(held -> held.flaw == null).toList();
+        if (whole.isEmpty() && !first.isEmpty()) {
+            throw new BadInput("the file begins as JSON, but holds no whole object; line %d: %s"
+                    .formatted(first.element().line, first.element().flaw));
+        }
+        Set<String> names = new LinkedHashSet<>(hints.columns());
+        whole.forEach(held -> held.fields.forEach((name, value) -> {
+            if (!value.equals(Cells.NESTED) && names.size() < InputTable.MAX_COLUMNS) {
+                names.add(name);
+            }
+        }));
+        // Rollcall's own events may have a name however far down the file the first one stands.
+        if (names.stream().map(ColumnNames::plain).noneMatch(ColumnNames.EVENT::contains)) {
+            names.add("event");
+        }
+        columns.addAll(names);
+        List<List<String>> sample = whole.stream()
+                .limit(InputTable.SAMPLE_ROWS)
+                .map(held -> columns.stream()
+                        .map(name -> held.fields.getOrDefault(name, "").strip())
+                        .toList())
+                .toList();
+        return new InputTable(List.copyOf(columns), true, false, sample, this);
+    }
+
+    private void readFirst() throws IOException {
+        try {
+            long characters = 0;
+            while (characters < FIRST_CHARACTERS && first.size() < FIRST_ROWS) {
+                JsonRow next = source.next();
+                if (next == null) {
+                    return;
+                }
+                first.add(next);
+                characters += next.characters();
+            }
+        } catch (BadInput e) {
+            throw new BadInput("line %d: %s".formatted(source.line(), e.detail()));
+        } catch (TooLarge e) {
+            throw new TooLarge("line %d: %s".formatted(source.line(), e.detail()));
+        }
+    }
+}

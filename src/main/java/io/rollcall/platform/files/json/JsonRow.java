@@ -1,0 +1,127 @@
+package io.rollcall.platform.files.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.rollcall.platform.files.table.Cells;
+import io.rollcall.platform.files.table.ColumnNames;
+import io.rollcall.platform.files.table.InputTable;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One object's fields, each under its column's name. A nested one is named like {@code context.os}. */
+final class JsonRow {
+    static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+            .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
+            .build();
+    static final String EXAMPLE = "write it like {\"user\": \"42\", \"time\": \"2026-03-04\"}";
+
+    static final String TAGS = "tags.";
+    private static final int LONGEST_PATH = 256;
+    /** MongoDB's exports wrap a value in an object that gives its type. */
+    private static final Set<String> TYPE_WRAPPERS = Set.of("$oid", "$date", "$numberLong", "$numberInt");
+
+    private static final Set<String> LISTS_OF_ROWS =
+            Set.of("data", "events", "results", "result", "rows", "records", "batch", "logs", "hits", "items", "value");
+
+    /** The rows of a file, in order. */
+    interface Source {
+        /** Null at the end. */
+        @Nullable
+        JsonRow next() throws IOException;
+
+        /** The line that is being read. */
+        long line();
+    }
+
+    final long line;
+    final long number;
+    final Map<String, String> fields = new LinkedHashMap<>();
+    final Map<String, String> tags = new LinkedHashMap<>();
+
+    @Nullable
+    String flaw;
+
+    JsonRow(long line, long number) {
+        this.line = line;
+        this.number = number;
+    }
+
+    JsonRow flawed(String why) {
+        flaw = why;
+        return this;
+    }
+
+    /** Reads the object that the parser has just begun. */
+    JsonRow read(JsonParser parser) throws IOException {
+        read(parser, "", false);
+        return this;
+    }
+
+    /**
+     * The same, unless the object turns out to be an envelope such as {@code {"results": [{...}]}}. Then it is true, and
+     * the parser has just begun the first object of the list.
+     */
+    boolean readUnlessEnvelope(JsonParser parser) throws IOException {
+        return read(parser, "", true);
+    }
+
+    int characters() {
+        return 1
+                + fields.entrySet().stream()
+                        .mapToInt(field ->
+                                field.getKey().length() + field.getValue().length() + 1)
+                        .sum();
+    }
+
+    private boolean read(JsonParser parser, String path, boolean mayBeEnvelope) throws IOException {
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            JsonToken value = parser.nextToken();
+            String column = column(path, name);
+            String cell = value.isStructStart() ? Cells.NESTED : value == JsonToken.VALUE_NULL ? "" : parser.getText();
+            fields.put(column, cell);
+            if (path.equals(TAGS)) {
+                tags.put(name, cell.strip());
+            }
+            if (value == JsonToken.START_OBJECT && column.length() < LONGEST_PATH) {
+                if (read(parser, column + ".", mayBeEnvelope)) {
+                    return true;
+                }
+            } else if (value == JsonToken.START_ARRAY && mayBeEnvelope && mayListRows(name)) {
+                if (parser.nextToken() == JsonToken.START_OBJECT) {
+                    return true;
+                }
+                while (parser.currentToken() != JsonToken.END_ARRAY) {
+                    parser.skipChildren().nextToken();
+                }
+            } else {
+                parser.skipChildren();
+            }
+        }
+        return false;
+    }
+
+    private static String column(String path, String name) {
+        if (path.isEmpty()) {
+            return name;
+        }
+        return TYPE_WRAPPERS.contains(name) ? path.substring(0, path.length() - 1) : path + name;
+    }
+
+    /** An object that has named a user or an event is a row, whatever lists it holds. */
+    private boolean mayListRows(String name) {
+        if (!LISTS_OF_ROWS.contains(ColumnNames.plain(name)) || fields.size() > InputTable.SAMPLE_ROWS) {
+            return false;
+        }
+        return fields.keySet().stream()
+                .map(ColumnNames::plain)
+                .noneMatch(field -> ColumnNames.USER.contains(field) || ColumnNames.EVENT.contains(field));
+    }
+}

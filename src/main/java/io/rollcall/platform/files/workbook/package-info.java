@@ -1,0 +1,5 @@
+/**
+ * Tables in .xlsx workbooks, streamed with the JDK's zip and XML readers. The libraries for the format unzip with Commons
+ * Compress, which links into a native image only along with codecs that no workbook uses.
+ */
+package io.rollcall.platform.files.workbook;
