@@ -2,7 +2,9 @@ package io.rollcall.engine.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.model.EventIds;
 import io.rollcall.engine.rows.CombinationNumbers;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.ids.UserId;
@@ -19,12 +21,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.zip.CRC32C;
 
-/** Version 1 of the journal's records, as docs/changing/storage.md describes it. */
+/** The journal's records, as docs/changing/storage.md describes them. It writes version 2, and reads version 1 too. */
 public final class RecordFormat {
     static final int HEADER_BYTES = 12;
 
     /** Begins every record, so that a reader can find the next one after damage. No UTF-8 text holds 0xFF. */
-    private static final int MARKER = 0xFF524A01;
+    private static final int MARKER = 0xFF524A00;
+
+    private static final int VERSION = 2;
 
     private static final int IMPOSSIBLE_LENGTH = 1 << 28;
 
@@ -35,7 +39,13 @@ public final class RecordFormat {
     private static final int DAY = 2;
     private static final int MOMENT_KIND = 3;
     private static final int NUMERIC_USER = 4;
-    private static final int NEW_ACTIVITIES = 8;
+    private static final int NEW_COMBINATION = 8;
+    private static final int AMOUNT = 16;
+    private static final int ID = 32;
+    private static final int NUMBER = 64;
+
+    /** The flags, the time, a numeric user, the amount, the id and the number. */
+    private static final int MAX_FIXED_BYTES = 1 + 8 + 8 + 8 + 8 + 4;
 
     private RecordFormat() {}
 
@@ -50,7 +60,7 @@ public final class RecordFormat {
             previous = event.combination();
         }
         int length = out.position() - HEADER_BYTES;
-        return out.putInt(0, MARKER)
+        return out.putInt(0, MARKER + VERSION)
                 .putInt(4, length)
                 .putInt(8, checksum(out, 0, length))
                 .flip();
@@ -58,7 +68,7 @@ public final class RecordFormat {
 
     /** The size of the whole and undamaged record that starts at an index, or 0 if none does. */
     static int sizeAt(ByteBuffer file, int at) {
-        if (file.limit() - at < HEADER_BYTES || file.getInt(at) != MARKER) {
+        if (file.limit() - at < HEADER_BYTES || !isMarker(file.getInt(at))) {
             return 0;
         }
         int length = file.getInt(at + 4);
@@ -73,13 +83,14 @@ public final class RecordFormat {
             return true;
         }
         int length = file.getInt(at + 4);
-        return file.getInt(at) == MARKER && length > left - HEADER_BYTES && length < IMPOSSIBLE_LENGTH;
+        return isMarker(file.getInt(at)) && length > left - HEADER_BYTES && length < IMPOSSIBLE_LENGTH;
     }
 
     /** Reads a record that {@link #sizeAt} has found; empty if it makes no sense, for all its checksum. */
     static Optional<Batch> read(ByteBuffer file, int at, CombinationNumbers known) {
         try {
-            return Optional.of(batch(file.slice(at + HEADER_BYTES, file.getInt(at + 4)), known));
+            return Optional.of(
+                    batch(file.slice(at + HEADER_BYTES, file.getInt(at + 4)), file.getInt(at) - MARKER, known));
         } catch (BufferUnderflowException
                 | NegativeArraySizeException
                 | DateTimeException
@@ -90,7 +101,11 @@ public final class RecordFormat {
         }
     }
 
-    private static Batch batch(ByteBuffer in, CombinationNumbers known) {
+    private static boolean isMarker(int word) {
+        return word > MARKER && word <= MARKER + VERSION;
+    }
+
+    private static Batch batch(ByteBuffer in, int version, CombinationNumbers known) {
         String app = text(in);
         String incarnation = text(in);
         long takenAt = in.getLong();
@@ -98,22 +113,29 @@ public final class RecordFormat {
         Combination combination = Combination.PLAIN;
         for (int left = in.getInt(); left > 0; left--) {
             int flags = in.get();
-            Moment moment = moment(flags & MOMENT_KIND, in.getLong());
+            Moment moment = moment(flags & MOMENT_KIND, in.getLong(), version);
             UserId user = (flags & NUMERIC_USER) != 0 ? UserId.of(in.getLong()) : new UserId.Textual(text(in));
-            if ((flags & NEW_ACTIVITIES) != 0) {
-                combination = known.get(known.of(key(in)));
+            if ((flags & NEW_COMBINATION) != 0) {
+                combination = known.get(known.of(version == 1 ? keyOfActivities(in) : text(in)));
             }
-            events.add(new Event(user, moment, combination));
+            long amount = (flags & AMOUNT) != 0 ? in.getLong() : Amounts.NONE;
+            long id = (flags & ID) != 0 ? in.getLong() : EventIds.NONE;
+            events.add(new Event(user, moment, combination, amount, id, (flags & NUMBER) != 0 ? in.getInt() : 1));
         }
         return new Batch(app, incarnation, takenAt, events);
     }
 
-    private static void put(ByteBuffer out, Event event, boolean newActivities) {
-        int flags = (event.user() instanceof UserId.Numeric ? NUMERIC_USER : 0) | (newActivities ? NEW_ACTIVITIES : 0);
+    private static void put(ByteBuffer out, Event event, boolean newCombination) {
+        int flags = (event.user() instanceof UserId.Numeric ? NUMERIC_USER : 0)
+                | (newCombination ? NEW_COMBINATION : 0)
+                | (event.hasAmount() ? AMOUNT : 0)
+                | (event.id() != EventIds.NONE ? ID : 0)
+                | (event.number() != 1 ? NUMBER : 0);
         if (event.moment() instanceof Moment.Exact exact) {
-            out.put((byte) (flags | EXACT)).putLong(exact.instant().getEpochSecond());
+            out.put((byte) (flags | EXACT)).putLong(exact.instant().toEpochMilli());
         } else if (event.moment() instanceof Moment.Local local) {
-            out.put((byte) (flags | LOCAL)).putLong(local.time().toEpochSecond(ZoneOffset.UTC));
+            out.put((byte) (flags | LOCAL))
+                    .putLong(local.time().toInstant(ZoneOffset.UTC).toEpochMilli());
         } else {
             out.put((byte) (flags | DAY))
                     .putLong(((Moment.Day) event.moment()).date().toEpochDay());
@@ -123,23 +145,22 @@ public final class RecordFormat {
         } else {
             putText(out, event.user().text());
         }
-        if (newActivities) {
-            putActivities(out, event.combination());
+        if (newCombination) {
+            putText(out, event.combination().key());
+        }
+        if (event.hasAmount()) {
+            out.putLong(event.amount());
+        }
+        if (event.id() != EventIds.NONE) {
+            out.putLong(event.id());
+        }
+        if (event.number() != 1) {
+            out.putInt(event.number());
         }
     }
 
-    /** A combination is written as its activities: the event's name or {@code all}, and then that with each tag. */
-    private static void putActivities(ByteBuffer out, Combination combination) {
-        List<String> parts = combination.parts();
-        byte[] name = (combination.event() == null ? ALL : parts.get(0)).getBytes(UTF_8);
-        out.put((byte) parts.size()).putShort((short) name.length).put(name);
-        for (int i = 1; i < parts.size(); i++) {
-            byte[] tag = parts.get(i).getBytes(UTF_8);
-            out.putShort((short) (name.length + tag.length)).put(name).put(tag);
-        }
-    }
-
-    private static String key(ByteBuffer in) {
+    /** Version 1 has a combination as its activities: the event's name or {@code all}, and then that with each tag. */
+    private static String keyOfActivities(ByteBuffer in) {
         int count = in.get();
         String name = text(in);
         StringBuilder key = new StringBuilder(name.equals(ALL) ? Combination.PLAIN.key() : name);
@@ -149,10 +170,11 @@ public final class RecordFormat {
         return key.toString();
     }
 
-    private static Moment moment(int kind, long value) {
+    private static Moment moment(int kind, long value, int version) {
+        long millis = version == 1 ? 1000 * value : value;
         return switch (kind) {
-            case EXACT -> new Moment.Exact(Instant.ofEpochSecond(value));
-            case LOCAL -> new Moment.Local(LocalDateTime.ofEpochSecond(value, 0, ZoneOffset.UTC));
+            case EXACT -> new Moment.Exact(Instant.ofEpochMilli(millis));
+            case LOCAL -> new Moment.Local(LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneOffset.UTC));
             default -> new Moment.Day(LocalDate.ofEpochDay(value));
         };
     }
@@ -162,12 +184,11 @@ public final class RecordFormat {
                 HEADER_BYTES + 16 + batch.app().length() + batch.incarnation().length();
         Combination previous = null;
         for (Event event : batch.events()) {
-            bytes += 18
+            bytes += MAX_FIXED_BYTES
                     + (event.user() instanceof UserId.Textual id ? 3 * id.text().length() : 0);
             if (!event.combination().equals(previous)) {
                 previous = event.combination();
-                bytes += previous.parts().size() * (2 + previous.parts().get(0).length())
-                        + previous.key().length();
+                bytes += 2 + previous.key().length();
             }
         }
         return bytes;

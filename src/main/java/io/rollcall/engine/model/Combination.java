@@ -1,9 +1,12 @@
 package io.rollcall.engine.model;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.rollcall.platform.app.App;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * filter or split is a union over combinations.
  *
  * <p>The rows of an import also carry its id. That keeps them apart from the same events of any other origin, so that
- * undoing the import leaves those.
+ * undoing the import leaves those. And the rows of kept events are marked, so that any other row shows activity whose
+ * times and amounts are unknown.
  */
 public final class Combination implements Comparable<Combination> {
     private static final Comparator<Tag> TAG_ORDER =
             Comparator.comparing(Tag::key).thenComparing(Tag::value);
     private static final String NAMED = "e=";
     private static final String UNNAMED = "unnamed";
+    private static final String KEPT = "@!";
 
     /** A live event with no name and no tag. */
     public static final Combination PLAIN = of(null, List.of());
@@ -25,17 +30,23 @@ public final class Combination implements Comparable<Combination> {
     private final @Nullable EventName event;
     private final List<Tag> tags;
     private final @Nullable String importId;
+    private final boolean kept;
     private final List<String> parts;
     private final String key;
 
-    private Combination(@Nullable EventName event, List<Tag> tags, @Nullable String importId) {
+    // Worked out when first needed. A race only repeats the work.
+    private @Nullable Combination asKept;
+    private volatile long hash;
+
+    private Combination(@Nullable EventName event, List<Tag> tags, @Nullable String importId, boolean kept) {
         this.event = event;
         this.tags = tags;
         this.importId = importId;
+        this.kept = kept;
         List<String> all = new ArrayList<>(List.of(event == null ? UNNAMED : event.part()));
         tags.forEach(tag -> all.add(tag.part()));
-        if (importId != null) {
-            all.add("@" + App.escape(importId));
+        if (kept || importId != null) {
+            all.add((kept ? KEPT : "@") + (importId == null ? "" : App.escape(importId)));
         }
         parts = List.copyOf(all);
         key = String.join("", parts);
@@ -43,7 +54,11 @@ public final class Combination implements Comparable<Combination> {
 
     /** The tags may come in any order. */
     public static Combination of(@Nullable EventName event, List<Tag> tags) {
-        return new Combination(event, tags.stream().distinct().sorted(TAG_ORDER).toList(), null);
+        return new Combination(event, sorted(tags), null, false);
+    }
+
+    private static List<Tag> sorted(List<Tag> tags) {
+        return tags.stream().distinct().sorted(TAG_ORDER).toList();
     }
 
     /** Reads a {@link #key}. Anything else before the first comma, such as {@code all}, stands for no name. */
@@ -59,29 +74,71 @@ public final class Combination implements Comparable<Combination> {
         if (tags.size() > Tag.MAX_PER_EVENT) {
             throw new IllegalArgumentException("an event with too many tags");
         }
-        return of(event, tags).from(at < 0 ? null : App.unescape(key.substring(at + 1)));
+        boolean kept = key.startsWith(KEPT, at);
+        String origin = at < 0 ? "" : App.unescape(key.substring(at + (kept ? KEPT.length() : 1)));
+        return new Combination(event, sorted(tags), origin.isEmpty() ? null : origin, kept);
     }
 
     /** The same name and tags in the rows of an import or, with null, in no import. */
     public Combination from(@Nullable String otherImport) {
-        return otherImport == null && importId == null ? this : new Combination(event, tags, otherImport);
+        return otherImport == null && importId == null ? this : new Combination(event, tags, otherImport, kept);
+    }
+
+    /** The same in the rows of events that are kept, or of those that are not. */
+    public Combination kept(boolean marked) {
+        if (marked == kept) {
+            return this;
+        }
+        if (!marked) {
+            return new Combination(event, tags, importId, false);
+        }
+        if (asKept == null) {
+            asKept = new Combination(event, tags, importId, true);
+        }
+        return asKept;
+    }
+
+    public boolean isKept() {
+        return kept;
+    }
+
+    /** Whether one of a row's parts is the mark of kept events. */
+    public static boolean marksKept(String part) {
+        return part.startsWith(KEPT);
     }
 
     public Combination withoutTag(String tagKey) {
-        List<Tag> kept = tags.stream().filter(tag -> !tag.key().equals(tagKey)).toList();
-        return kept.size() == tags.size() ? this : new Combination(event, kept, importId);
+        List<Tag> left = tags.stream().filter(tag -> !tag.key().equals(tagKey)).toList();
+        return left.size() == tags.size() ? this : new Combination(event, left, importId, kept);
     }
 
     /** The event once for each of its tags. */
     public List<Combination> singleTags() {
         return tags.stream()
-                .map(tag -> new Combination(event, List.of(tag), importId))
+                .map(tag -> new Combination(event, List.of(tag), importId, kept))
                 .toList();
     }
 
-    /** What its key is made of: the event's name or {@code unnamed}, each tag after a comma, and the import after an @. */
+    /** What its key is made of: the event's name or {@code unnamed}, each tag after a comma, and after an @ the mark and the import. */
     public List<String> parts() {
         return parts;
+    }
+
+    /** Its parts without the mark and the import: what the event itself had. */
+    public List<String> ownParts() {
+        return parts.subList(0, 1 + tags.size());
+    }
+
+    /** The sum of {@link #hashOf} its {@link #ownParts}. Kept events are sorted by it, so it must never change. */
+    public long hash() {
+        if (hash == 0) {
+            hash = ownParts().stream().mapToLong(Combination::hashOf).sum();
+        }
+        return hash;
+    }
+
+    public static long hashOf(String part) {
+        return MurmurHash3.hash128x64(part.getBytes(US_ASCII))[0];
     }
 
     /** Those of its parts that are an event's name or a tag's value. */

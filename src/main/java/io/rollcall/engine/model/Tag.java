@@ -5,10 +5,17 @@ import static io.rollcall.platform.errors.Refusal.quote;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Text;
+import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** A property of an event, such as {@code platform:ios}. */
 public record Tag(String key, String value) {
     public static final int MAX_PER_EVENT = 16;
+
+    /** The name of the tag that says what an amount is in. */
+    public static final String CURRENCY = "currency";
+
+    private static final Pattern THREE_LETTERS = Pattern.compile("[A-Za-z]{3}");
 
     public Tag {
         Text.bounded("a tag's name", key, EventName.MAX_BYTES);
@@ -26,6 +33,14 @@ public record Tag(String key, String value) {
             throw new BadInput("tag %s has no value; write it like platform:ios".formatted(quote(text)));
         }
         return new Tag(text.substring(0, colon), text.substring(colon + 1));
+    }
+
+    /** The value of the tag {@link #CURRENCY} for a code in any case. The name is for the message. */
+    public static String currency(String name, String code) {
+        if (!THREE_LETTERS.matcher(code.strip()).matches()) {
+            throw new BadInput("%s %s is not a currency; give three letters, like EUR".formatted(name, quote(code)));
+        }
+        return code.strip().toUpperCase(Locale.ROOT);
     }
 
     public String text() {

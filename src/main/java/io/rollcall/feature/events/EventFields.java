@@ -5,7 +5,9 @@ import static io.rollcall.platform.errors.Refusal.quote;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.Combinations;
+import io.rollcall.engine.model.EventIds;
 import io.rollcall.engine.model.Tag;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.ids.UserId;
@@ -44,6 +46,9 @@ final class EventFields {
         Moment moment = null;
         String event = null;
         List<String> tagged = null;
+        Long amount = null;
+        String currency = null;
+        Long id = null;
         for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
             boolean given = json.nextToken() != JsonToken.VALUE_NULL;
             switch (field) {
@@ -51,16 +56,47 @@ final class EventFields {
                 case "time" -> moment = once(field, moment, given ? moment(json) : null);
                 case "event" -> event = once(field, event, given ? text(json, "event") : null);
                 case "tags" -> tagged = once(field, tagged, given ? tags(json) : null);
+                case "amount" -> amount = once(field, amount, given ? amount(json) : null);
+                case "currency" ->
+                    currency = once(field, currency, given ? Tag.currency(field, text(json, field)) : null);
+                case "id" -> id = once(field, id, given ? EventIds.parse(field, text(json, field)) : null);
                 default ->
                     throw new BadInput(
-                            "the field %s is unknown; an event has user, event, time and tags".formatted(quote(field)));
+                            "the field %s is unknown; an event has user, event, time, tags, amount, currency and id"
+                                    .formatted(quote(field)));
             }
         }
-        if (user == null) {
+        if (user == null && amount == null) {
             throw new BadInput("user is missing; give an id, like {\"user\": \"42\"}");
         }
-        return new Event(
-                user, moment == null ? present : moment, combinations.of(event, tagged == null ? List.of() : tagged));
+        List<String> allTags = tagged == null ? List.of() : tagged;
+        Event read = new Event(
+                user == null ? Event.GUEST : user,
+                moment == null ? present : moment,
+                combinations.of(event, currency == null ? allTags : withCurrency(allTags, currency)),
+                amount == null ? Amounts.NONE : amount,
+                id == null ? EventIds.NONE : id);
+        return moment == null ? read.timedOnArrival() : read;
+    }
+
+    private static List<String> withCurrency(List<String> tags, String currency) {
+        List<String> all = new ArrayList<>(List.of(Tag.CURRENCY, currency));
+        for (int i = 0; i < tags.size(); i += 2) {
+            if (!tags.get(i).equals(Tag.CURRENCY)) {
+                all.addAll(tags.subList(i, i + 2));
+            } else if (!tags.get(i + 1).equalsIgnoreCase(currency)) {
+                throw new BadInput("currency is %s, but the tag currency is %s; give only one of them"
+                        .formatted(currency, quote(tags.get(i + 1))));
+            }
+        }
+        return all;
+    }
+
+    private static long amount(JsonParser json) throws IOException {
+        if (json.currentToken().isStructStart()) {
+            throw new BadInput("amount is an object or array; give a number, like 12.50");
+        }
+        return Amounts.parse("amount", json.getText());
     }
 
     private static <T> @Nullable T once(String field, @Nullable T before, @Nullable T value) {

@@ -13,17 +13,18 @@ import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the dates, times and zones of requests. Each method takes the parameter's name, for its message. */
 public final class Times {
     /** As seconds this is the year 5138, and as milliseconds 1973. */
     private static final long FIRST_MILLIS = 100_000_000_000L;
 
-    private static final Pattern EPOCH = Pattern.compile("(\\d{9,14})(?:\\.\\d+)?");
+    private static final Pattern EPOCH = Pattern.compile("(\\d{9,14})(?:\\.(\\d+))?");
 
     // A blank before the offset is the plus sign of a URL that was not encoded.
     private static final Pattern ISO = Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)"
-            + "(?:[Tt ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,]\\d{1,9})?)?(?:([Zz])|([-+ ])(\\d\\d(?::?\\d\\d)?))?)?");
+            + "(?:[Tt ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?(?:([Zz])|([-+ ])(\\d\\d(?::?\\d\\d)?))?)?");
     private static final Pattern LOST_PLUS = Pattern.compile(" (?=\\d)");
 
     private Times() {}
@@ -54,7 +55,9 @@ public final class Times {
         if (epoch.matches()) {
             long number = Long.parseLong(epoch.group(1));
             return new Moment.Exact(
-                    number < FIRST_MILLIS ? Instant.ofEpochSecond(number) : Instant.ofEpochMilli(number));
+                    number < FIRST_MILLIS
+                            ? Instant.ofEpochSecond(number, nanos(epoch.group(2)))
+                            : Instant.ofEpochMilli(number));
         }
         throw new BadInput(("%s %s is not a time; write it like 2026-12-25T18:30:00Z or 2026-12-25,"
                         + " or as epoch seconds or milliseconds (9 to 14 digits)")
@@ -76,13 +79,19 @@ public final class Times {
             return new Moment.Day(date);
         }
         int second = number(iso, 6);
-        LocalDateTime time = date.atTime(number(iso, 4), number(iso, 5), second == 60 ? 59 : second);
-        if (iso.start(7) < 0 && iso.start(8) < 0) {
+        LocalDateTime time =
+                date.atTime(number(iso, 4), number(iso, 5), second == 60 ? 59 : second, nanos(iso.group(7)));
+        if (iso.start(8) < 0 && iso.start(9) < 0) {
             return new Moment.Local(time);
         }
         ZoneOffset offset =
-                iso.start(7) >= 0 ? ZoneOffset.UTC : ZoneOffset.of(iso.group(8).replace(' ', '+') + iso.group(9));
+                iso.start(8) >= 0 ? ZoneOffset.UTC : ZoneOffset.of(iso.group(9).replace(' ', '+') + iso.group(10));
         return new Moment.Exact(OffsetDateTime.of(time, offset).toInstant());
+    }
+
+    /** The whole milliseconds in the digits after a second's decimal mark. */
+    private static int nanos(@Nullable String fraction) {
+        return fraction == null ? 0 : 1_000_000 * Integer.parseInt(fraction + "00", 0, 3, 10);
     }
 
     private static int number(Matcher iso, int group) {

@@ -35,7 +35,8 @@ final class UtcTimes {
                             pair(text, 8),
                             pair(text, 11),
                             pair(text, 14),
-                            pair(text, 17))
+                            pair(text, 17),
+                            length == WHOLE_SECONDS ? 0 : 1_000_000 * (10 * pair(text, 20) + text.charAt(22) - '0'))
                     .toInstant(ZoneOffset.UTC));
         } catch (DateTimeException e) {
             return null;

@@ -1,11 +1,12 @@
 package io.rollcall.engine.journal;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.model.EventIds;
 import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Tag;
 import io.rollcall.platform.ids.UserId;
@@ -56,7 +57,7 @@ class JournalFilesTest {
     }
 
     @Test
-    void firstVersionIsReadAndWrittenAsItWas() throws IOException {
+    void firstVersionIsRead() throws IOException {
         byte[] golden = Files.readAllBytes(Path.of("src/test/resources/golden/data-dir-v1/journal/1772323200.rj1"));
         var any = Combination.PLAIN;
         var batches = List.of(
@@ -81,7 +82,6 @@ class JournalFilesTest {
                                         Combination.of(new EventName("buy"), List.of(new Tag("platform", "ios")))))));
 
         assertEquals(new Read(batches, 0), read(golden));
-        assertArrayEquals(golden, bytes(batches));
     }
 
     @Test
@@ -243,9 +243,9 @@ class JournalFilesTest {
 
     private Event event() {
         long second = random.nextLong(-2_000_000_000L, 4_000_000_000L);
-        var time = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
+        var time = LocalDateTime.ofEpochSecond(second, 1_000_000 * random.nextInt(1000), ZoneOffset.UTC);
         var moments = List.<Moment>of(
-                new Moment.Exact(Instant.ofEpochSecond(second)),
+                new Moment.Exact(time.toInstant(ZoneOffset.UTC)),
                 new Moment.Local(time),
                 new Moment.Day(time.toLocalDate()));
         var tags = IntStream.range(0, random.nextInt(8) == 0 ? Tag.MAX_PER_EVENT : 0)
@@ -254,7 +254,10 @@ class JournalFilesTest {
         return new Event(
                 random.nextBoolean() ? UserId.of(random.nextLong() >> random.nextInt(64)) : UserId.parse(text(64)),
                 moments.get(random.nextInt(3)),
-                Combination.of(random.nextBoolean() ? null : new EventName(text(8)), tags));
+                Combination.of(random.nextBoolean() ? null : new EventName(text(8)), tags),
+                random.nextBoolean() ? Amounts.NONE : random.nextLong() >> 8,
+                random.nextBoolean() ? EventIds.NONE : random.nextLong(),
+                1 + random.nextInt(3));
     }
 
     private String text(int most) {
