@@ -26,7 +26,8 @@ public record Showcase(TestApp app, QuickClient client) {
     /** No day is old enough for the archive, until a test says so. */
     public static final String SETTINGS = """
             {"timeZone": "Europe/Amsterdam", "weekStart": "SUNDAY", "dayStart": "04:00", "hotDays": 36600,
-             "directIds": {"from": 5, "to": 99999999}, "makeUpDays": 2, "presenceSeconds": 3600}""";
+             "directIds": {"from": 5, "to": 99999999}, "makeUpDays": 2, "presenceSeconds": 3600,
+             "refuseBlacklisted": false}""";
 
     /** A direct id, one in another segment, and one of each kind that the dictionary packs. */
     public static final List<String> USERS = List.of(

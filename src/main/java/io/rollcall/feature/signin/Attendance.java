@@ -1,17 +1,20 @@
 package io.rollcall.feature.signin;
 
+import io.rollcall.platform.time.Days;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
-import java.time.YearMonth;
 import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 
 /** The days on which one user signed in. Streaks are computed from them, so days may arrive in any order. */
 final class Attendance {
     /** {@code YEAR_BYTES} in years.lua: enough for 366 days. */
     static final int YEAR_BYTES = 46;
+
+    static final int PACKED_YEAR_BYTES = Short.BYTES + YEAR_BYTES;
 
     private final long firstDay;
     /** A bit for each day from the first on, highest bit first, as in Redis. */
@@ -32,12 +35,12 @@ final class Attendance {
     static Attendance unpack(ByteBuffer packed, LocalDate room) {
         int firstYear = room.getYear();
         int lastYear = firstYear;
-        for (int at = packed.position(); at < packed.limit(); at += Short.BYTES + YEAR_BYTES) {
+        for (int at = packed.position(); at < packed.limit(); at += PACKED_YEAR_BYTES) {
             firstYear = Math.min(firstYear, packed.getShort(at));
             lastYear = Math.max(lastYear, packed.getShort(at));
         }
         Attendance days = new Attendance(firstYear, lastYear);
-        for (int at = packed.position(); at < packed.limit(); at += Short.BYTES + YEAR_BYTES) {
+        for (int at = packed.position(); at < packed.limit(); at += PACKED_YEAR_BYTES) {
             days.addYear(packed.getShort(at), packed, at + Short.BYTES);
         }
         return days;
@@ -72,9 +75,11 @@ final class Attendance {
         return has(day.toEpochDay() - firstDay);
     }
 
-    List<LocalDate> in(YearMonth month) {
-        return month.atDay(1)
-                .datesUntil(month.plusMonths(1).atDay(1))
+    List<LocalDate> in(Days days) {
+        return LongStream.rangeClosed(
+                        Math.max(firstDay, days.first().toEpochDay()),
+                        Math.min(firstDay + last(), days.last().toEpochDay()))
+                .mapToObj(LocalDate::ofEpochDay)
                 .filter(this::has)
                 .toList();
     }

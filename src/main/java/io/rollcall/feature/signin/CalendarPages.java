@@ -5,7 +5,6 @@ import io.rollcall.engine.sets.Union;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Call;
-import io.rollcall.platform.redis.KeyScan;
 import io.rollcall.platform.redis.RedisCalls;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
@@ -14,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ObjIntConsumer;
@@ -47,31 +45,18 @@ final class CalendarPages {
 
     private record Page(int year, ByteBuffer bytes) {}
 
-    private final KeyScan keys;
+    private final PageIndex index;
     private final RedisCalls calls;
 
-    CalendarPages(KeyScan keys, RedisCalls calls) {
-        this.keys = keys;
+    CalendarPages(PageIndex index, RedisCalls calls) {
+        this.index = index;
         this.calls = calls;
     }
 
-    /** By segment. Only the keys can tell which pages there are, since a calendar outlasts its events. */
+    /** By segment. */
     SortedMap<Integer, Listed> list(App app) {
-        Map<Integer, Map<Integer, Union>> found = new TreeMap<>();
-        keys.pages(app.keyPattern().replace("*", "sign-ins:[0-9]*")).forEach(some -> {
-            for (String key : some) {
-                String[] parts = key.split(":", -1);
-                found.computeIfAbsent(Integer.valueOf(parts[parts.length - 2]), segment -> new TreeMap<>())
-                        .computeIfAbsent(Integer.valueOf(parts[parts.length - 3]), year -> new Union())
-                        .add(Integer.parseInt(parts[parts.length - 1]));
-            }
-        });
         SortedMap<Integer, Listed> listed = new TreeMap<>();
-        found.forEach((segment, years) -> {
-            SortedMap<Integer, Bits> byYear = new TreeMap<>();
-            years.forEach((year, pages) -> byYear.put(year, pages.bits()));
-            listed.put(segment, new Listed(segment, byYear));
-        });
+        index.pages(app).forEach((segment, byYear) -> listed.put(segment, new Listed(segment, byYear)));
         return listed;
     }
 

@@ -3,6 +3,7 @@ package io.rollcall.feature.signin;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.rollcall.engine.bitmap.Bitmaps;
+import io.rollcall.engine.bitmap.NamedSets;
 import io.rollcall.engine.query.Audience;
 import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.QueryExecutor;
@@ -11,8 +12,11 @@ import io.rollcall.engine.sets.Bits;
 import io.rollcall.feature.signin.Leaderboard.Leader;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Revisions;
+import io.rollcall.platform.ids.Bans;
 import io.rollcall.platform.ids.Dictionary;
 import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.time.Days;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -47,6 +51,8 @@ final class Leaderboards {
     private final SegmentExecutor segments;
     private final Audiences audiences;
     private final Bitmaps bitmaps;
+    private final NamedSets namedSets;
+    private final Bans bans;
     private final QueryExecutor queries;
     private final Revisions revisions;
     private final Clock clock;
@@ -63,6 +69,8 @@ final class Leaderboards {
             SegmentExecutor segments,
             Audiences audiences,
             Bitmaps bitmaps,
+            NamedSets namedSets,
+            Bans bans,
             QueryExecutor queries,
             Revisions revisions,
             Clock clock) {
@@ -72,6 +80,8 @@ final class Leaderboards {
         this.segments = segments;
         this.audiences = audiences;
         this.bitmaps = bitmaps;
+        this.namedSets = namedSets;
+        this.bans = bans;
         this.queries = queries;
         this.revisions = revisions;
         this.clock = clock;
@@ -83,6 +93,7 @@ final class Leaderboards {
         return revisions.current().chain(revision -> {
             var question = new Question(app.incarnation(), revision, by, today, limit, whom);
             return board(app, question)
+                    .chain(board -> withoutNewlyBanned(app, question, board))
                     .chain(board -> user == null
                             ? Uni.createFrom().item(new Leaderboard(board.leaders(), null, board.asOf()))
                             : queries.run(() ->
@@ -102,6 +113,28 @@ final class Leaderboards {
         return Uni.createFrom().completionStage(shared.copy());
     }
 
+    /** A ban takes a leader off at once, however long the board was to be kept. */
+    private Uni<Board> withoutNewlyBanned(App app, Question question, Board board) {
+        return Multi.createFrom()
+                .iterable(board.leaders())
+                .select()
+                .when(leader -> isBanned(app, UserId.parse(leader.user())))
+                .toUni()
+                .chain(banned -> {
+                    if (banned == null) {
+                        return Uni.createFrom().item(board);
+                    }
+                    boards.invalidate(question);
+                    return board(app, question);
+                });
+    }
+
+    private Uni<Boolean> isBanned(App app, UserId user) {
+        return app.settings().refuseBlacklisted()
+                ? bans.isBanned(app, user)
+                : Uni.createFrom().item(false);
+    }
+
     private boolean serves(CompletableFuture<Board> board) {
         return !board.isDone()
                 || (!board.isCompletedExceptionally()
@@ -110,12 +143,12 @@ final class Leaderboards {
 
     /** Blocks. The value is read anew, so that it shows a sign-in that the user has just made. */
     private @Nullable Leader own(App app, Question question, Board board, UserId user) {
-        if (!isAmong(app, question.whom(), user)) {
+        if (!isAmong(app, question.whom(), user) || isBanned(app, user).await().indefinitely()) {
             return null;
         }
         LocalDate today = question.today();
-        int value =
-                question.by().of(signIns.attendance(app, user, today).await().indefinitely(), today);
+        int value = question.by()
+                .of(signIns.calendar(app, user, Days.of(today), today).await().indefinitely());
         return value == 0
                 ? null
                 : new Leader(user.text(), value, board.ranking().rankOf(value));
@@ -162,11 +195,18 @@ final class Leaderboards {
         IntPredicate wanted = audience.everyone()
                 ? offset -> true
                 : audience.filter(app, listed.segment(), bitmaps).apply(listed.users())::contains;
+        Bits banned = app.settings().refuseBlacklisted()
+                ? on(app, "blacklist", listed).minus(on(app, "whitelist", listed))
+                : Bits.empty();
         pages.read(app, listed, (days, offset) -> {
-            if (wanted.test(offset)) {
+            if (wanted.test(offset) && !banned.contains(offset)) {
                 ranking.add(listed.segment(), offset, question.by().of(days, question.today()));
             }
         });
         return ranking;
+    }
+
+    private Bits on(App app, String list, CalendarPages.Listed listed) {
+        return bitmaps.union(app, namedSets.bitmaps(app, "list", list), listed.segment());
     }
 }

@@ -3,7 +3,9 @@ package io.rollcall.feature.signin;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.app.Revisions;
+import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.errors.Busy;
+import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.ids.Address;
 import io.rollcall.platform.ids.Dictionary;
 import io.rollcall.platform.redis.Call;
@@ -19,6 +21,8 @@ import jakarta.inject.Singleton;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
@@ -48,11 +52,13 @@ final class SignInQueue {
     private final RedisCalls calls;
     private final Topology topology;
     private final Apps apps;
+    private final StoreVersion version;
     private final List<LaneQueue> lanes = new ArrayList<>();
     private final Semaphore room;
 
-    SignInQueue(RedisCalls calls, Topology topology, Apps apps, SignInSettings settings) {
+    SignInQueue(RedisCalls calls, Topology topology, Apps apps, StoreVersion version, SignInSettings settings) {
         this.apps = apps;
+        this.version = version;
         this.calls = calls;
         this.topology = topology;
         room = new Semaphore(settings.waiting());
@@ -76,18 +82,21 @@ final class SignInQueue {
     /** The script only runs at the revision for which the apps were last read. */
     private Future<Response> run(LaneQueue lane, List<Waiting> batch) {
         String revision = lane.revision;
-        if (!batch.stream()
-                .map(Waiting::app)
-                .allMatch(app -> apps.cached(app.name()).filter(app::storesLike).isPresent())) {
+        if (!batch.stream().allMatch(next -> apps.cached(next.app().name()).equals(Optional.of(next.app())))) {
             return Future.failedFuture(new AppChanged());
         }
-        Call call = SIGN_IN.on(lane.number).arg(Revisions.laneKey(lane.number)).arg(revision);
+        Call call = SIGN_IN.on(lane.number)
+                .arg(Revisions.laneKey(lane.number))
+                .arg(revision)
+                .arg(version.current() ? 1 : 0);
         for (Waiting next : batch) {
             int partition = next.user().partition();
             call.arg(next.app().prefix(partition))
                     .arg(partition)
                     .arg(next.user().token())
                     .arg(next.when().pack())
+                    .arg(next.when().isMakeUp() ? 1 : 0)
+                    .arg(Objects.toString(next.app().settings().makeUpsPerMonth(), ""))
                     .arg(next.ticket());
         }
         return calls.submit(call)
@@ -110,13 +119,24 @@ final class SignInQueue {
                             for (int i = 0; i < batch.size(); i++) {
                                 Response own = reply.result().get(i);
                                 if (own != null && own.type() == ResponseType.NUMBER) {
-                                    batch.get(i).caller().fail(Dictionary.notAtHome());
+                                    batch.get(i)
+                                            .caller()
+                                            .fail(
+                                                    own.toInteger() == 0
+                                                            ? Dictionary.notAtHome()
+                                                            : pastQuota(
+                                                                    batch.get(i).app()));
                                 } else {
                                     batch.get(i).caller().complete(own);
                                 }
                             }
                         },
                         failure -> batch.forEach(waiting -> waiting.caller().fail(failure)));
+    }
+
+    private static Conflict pastQuota(App app) {
+        return new Conflict("this user has no make-up left this month, since the app's makeUpsPerMonth is %d"
+                .formatted(app.settings().makeUpsPerMonth()));
     }
 
     private final class LaneQueue {

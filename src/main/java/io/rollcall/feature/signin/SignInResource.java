@@ -13,6 +13,8 @@ import io.rollcall.platform.http.Dates;
 import io.rollcall.platform.http.Params;
 import io.rollcall.platform.http.auth.Role;
 import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.time.AppCalendar;
+import io.rollcall.platform.time.Days;
 import io.rollcall.platform.time.Moment;
 import io.rollcall.platform.time.Times;
 import io.smallrye.mutiny.Uni;
@@ -21,6 +23,7 @@ import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.regex.Pattern;
@@ -73,27 +76,48 @@ public final class SignInResource {
             @RestPath String app,
             @RestPath String user,
             @RestQuery @Nullable String time,
+            @RestQuery @Nullable String date,
             @RestQuery @Nullable String timeZone,
             @RestHeader(Idempotency.HEADER) @Nullable String key) {
         UserId id = UserId.parse(user);
-        Moment moment = time == null ? null : Times.moment("time", time);
+        if (time != null && date != null) {
+            throw new BadInput("time and date both say when; give one of them");
+        }
+        Moment given = time == null ? null : Times.moment("time", time);
         ZoneId zone = zone(timeZone);
-        return apps.recent(app).chain(found -> signIns.signIn(found, id, moment, zone, key));
+        return apps.recent(app).chain(found -> {
+            Moment moment =
+                    date == null ? given : new Moment.Day(dates.day(SignInTime.calendar(found, zone), "date", date));
+            return signIns.signIn(found, id, moment, date, zone, key);
+        });
     }
 
     @GET
     @Path("{user}")
     @RolesAllowed(Role.READ)
-    @Operation(summary = "A month of a user's sign-ins, and their streaks")
-    public Uni<SignInMonth> month(
+    @Operation(summary = "A month or a range of a user's sign-ins, and their streaks")
+    public Uni<SignInCalendar> calendar(
             @RestPath String app,
             @RestPath String user,
             @RestQuery @Nullable String month,
+            @RestQuery @Nullable String from,
+            @RestQuery @Nullable String to,
             @RestQuery @Nullable String timeZone) {
         UserId id = UserId.parse(user);
-        YearMonth asked = month == null ? null : yearMonth(month.strip());
+        boolean range = from != null || to != null;
+        if (range && month != null) {
+            throw new BadInput("give either month, or from and to");
+        }
         ZoneId zone = zone(timeZone);
-        return apps.recent(app).chain(found -> signIns.month(found, id, asked, zone));
+        return apps.recent(app).chain(found -> {
+            AppCalendar users = SignInTime.calendar(found, zone);
+            LocalDate today = dates.day(users, "today", null);
+            YearMonth asked = month == null ? YearMonth.from(today) : yearMonth(month.strip());
+            Days days = range
+                    ? new Days(dates.day(users, "from", Params.required("from", from)), dates.day(users, "to", to))
+                    : new Days(asked.atDay(1), asked.atEndOfMonth());
+            return signIns.calendar(found, id, days, today);
+        });
     }
 
     @DELETE

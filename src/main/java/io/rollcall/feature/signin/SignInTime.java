@@ -49,12 +49,16 @@ record SignInTime(LocalDate date, LocalDate eventDay, LocalDate today) {
         return of(app, null, zone, now).today();
     }
 
+    boolean isMakeUp() {
+        return date.isBefore(today);
+    }
+
     /** Why the day cannot be signed for, if it cannot. */
     Optional<BadInput> flaw(int makeUpDays) {
         long back = ChronoUnit.DAYS.between(date, today);
         if (back < 0) {
             return Optional.of(new BadInput(
-                    "%s is in the future, since today is %s; leave time out, or give the user's own timeZone"
+                    "%s is in the future, since today is %s; leave time and date out, or give the user's own timeZone"
                             .formatted(date, today)));
         }
         if (back > makeUpDays) {

@@ -21,13 +21,13 @@ import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.Script;
+import io.rollcall.platform.time.Days;
 import io.rollcall.platform.time.Moment;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.LocalDate;
-import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -71,8 +71,16 @@ final class SignIns implements Erasable {
         this.clock = clock;
     }
 
-    Uni<SignIn> signIn(App app, UserId user, @Nullable Moment time, @Nullable ZoneId zone, @Nullable String key) {
-        String ticket = key == null ? "" : idempotency.ticket(key, request(time, zone), "sign-in", user.text());
+    /** @param date as the caller wrote it, if the time came from that: {@code yesterday} is another day after midnight */
+    Uni<SignIn> signIn(
+            App app,
+            UserId user,
+            @Nullable Moment time,
+            @Nullable String date,
+            @Nullable ZoneId zone,
+            @Nullable String key) {
+        String request = (date == null ? text(time) : date) + (zone == null ? "" : " " + zone.getId());
+        String ticket = idempotency.ticket(key, request, "sign-in", user.text());
         SignInTime when = SignInTime.of(app, time, zone, clock.instant());
         Optional<BadInput> flaw = when.flaw(app.settings().makeUpDays());
         if (flaw.isPresent()) {
@@ -84,24 +92,26 @@ final class SignIns implements Erasable {
                                 banned ? refuse(app, user, ticket, blacklisted(user)) : store(app, user, when, ticket))
                 : store(app, user, when, ticket);
         return stored.onFailure(SignInQueue.AppChanged.class)
-                .recoverWithUni(() -> apps.recent(app.name()).chain(current -> signIn(current, user, time, zone, key)));
+                .recoverWithUni(
+                        () -> apps.recent(app.name()).chain(current -> signIn(current, user, time, date, zone, key)));
     }
 
-    /** A month of a user's calendar; the present one if none is given. */
-    Uni<SignInMonth> month(App app, UserId user, @Nullable YearMonth month, @Nullable ZoneId zone) {
-        LocalDate today = SignInTime.today(app, zone, clock.instant());
-        return attendance(app, user, today)
-                .map(days -> new SignInMonth(
-                        days.in(month == null ? YearMonth.from(today) : month),
-                        days.streak(today),
-                        days.longestStreak(),
-                        days.totalDays()));
-    }
-
-    Uni<Attendance> attendance(App app, UserId user, LocalDate today) {
+    Uni<SignInCalendar> calendar(App app, UserId user, Days days, LocalDate today) {
         return dictionary
                 .at(app, user, address -> calls.send(address.call(READ, app)))
-                .map(reply -> Attendance.unpack(ByteBuffer.wrap(reply.toBytes()), today));
+                .map(stored -> {
+                    Attendance all =
+                            Attendance.unpack(ByteBuffer.wrap(stored.get(0).toBytes()), today);
+                    MakeUps makeUps =
+                            MakeUps.unpack(ByteBuffer.wrap(stored.get(1).toBytes()));
+                    return new SignInCalendar(
+                            all.in(days),
+                            makeUps.in(days),
+                            all.streak(today),
+                            all.longestStreak(),
+                            all.totalDays(),
+                            makeUps.left(app, today));
+                });
     }
 
     /** Takes one day out of a user's calendar, and leaves its event. */
@@ -162,16 +172,13 @@ final class SignIns implements Erasable {
                 "user %s is on the blacklist, and the app's refuseBlacklisted is true".formatted(quote(user.text())));
     }
 
-    /** What a repeat must say again. Its fingerprint is stored, so it cannot rest on a record's {@code toString}. */
-    private static String request(@Nullable Moment time, @Nullable ZoneId zone) {
-        String when = "now";
+    /** A repeat must say this again. Its fingerprint is stored, so it cannot rest on a record's {@code toString}. */
+    private static String text(@Nullable Moment time) {
         if (time instanceof Moment.Exact exact) {
-            when = exact.instant().toString();
+            return exact.instant().toString();
         } else if (time instanceof Moment.Local local) {
-            when = local.time().toString();
-        } else if (time instanceof Moment.Day day) {
-            when = day.date().toString();
+            return local.time().toString();
         }
-        return zone == null ? when : when + " " + zone.getId();
+        return time instanceof Moment.Day day ? day.date().toString() : "now";
     }
 }

@@ -15,6 +15,6 @@ for i = 3, #ARGV, 3 do
   local year, added = ARGV[i + 1], ARGV[i + 2]
   local held = read_year(prefix, year, segment, offset)
   local page, at = place_of(prefix, year, segment, offset)
-  if not held then make_page(prefix, year, page) end
+  if not held then make_page(prefix, year, segment, offset, true) end
   redis.call('SETRANGE', page, at, held and held ~= NO_DAYS and either(held, added) or added)
 end

@@ -2,6 +2,9 @@
 --
 --   sign-ins:YEAR:SEGMENT:PAGE   the bitmaps of 22 neighbouring positions, end to end
 --   sign-ins:years               the years that have a page in this partition
+--   index:sign-ins:YEAR:SEGMENT  the numbers of the pages, as a bitmap
+--   index:sign-ins               the years whose pages are all in that index
+--include engine/bitmap/bits.lua
 
 -- With Redis's string header, a page fills the allocator's size class of 1,024 bytes.
 local YEAR_BYTES, PAGE_USERS = 46, 22
@@ -28,9 +31,14 @@ local function read_year(prefix, year, segment, offset)
 end
 
 -- Makes a missing page at its full length, since a string that grows is given slack.
-local function make_page(prefix, year, page)
-  redis.call('SETRANGE', page, PAGE_USERS * YEAR_BYTES - 1, '\0')
-  if redis.call('SADD', prefix .. 'sign-ins:years', year) == 1 then years_by_prefix[prefix] = nil end
+-- `all_index` says that every instance indexes the pages that it makes.
+local function make_page(prefix, year, segment, offset, all_index)
+  redis.call('SETRANGE', (place_of(prefix, year, segment, offset)), PAGE_USERS * YEAR_BYTES - 1, '\0')
+  set_member(prefix, 'index:sign-ins:' .. year, segment, math.floor(offset / PAGE_USERS), true)
+  if redis.call('SADD', prefix .. 'sign-ins:years', year) == 1 then
+    years_by_prefix[prefix] = nil
+    if all_index then redis.call('SADD', prefix .. 'index:sign-ins', year) end
+  end
 end
 
 -- All of a user's days, as Attendance.java reads them, and whether the page of year `wanted` exists.

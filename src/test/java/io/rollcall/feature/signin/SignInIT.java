@@ -3,6 +3,7 @@ package io.rollcall.feature.signin;
 import static io.rollcall.feature.signin.SignInTest.signIn;
 import static io.rollcall.testing.TestApp.assertProblem;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.rollcall.testing.Machine;
@@ -32,6 +33,30 @@ class SignInIT {
                 assertEquals(1, Race.firsts(200, n -> instances.get(n % 2).uri(path)));
             }
             assertEquals(3, app.count("sign-ins"));
+        }
+    }
+
+    @Test
+    void twoOfEightRacingMakeUpsFitAQuotaOfTwoAndTheBoardScansNoKeys() {
+        try (var redis = RedisServer.start();
+                var one = new Service().redis(redis).launch();
+                var other = new Service().redis(redis).launch()) {
+            var instances = List.of(one.awaitReady(), other.awaitReady());
+            var app = TestApp.create(one, "{\"makeUpDays\": 8}");
+            instances.forEach(instance -> signIn(app.on(instance), "warm-up"));
+            TestApp.ok(app.put("", "{\"makeUpsPerMonth\": 2}"));
+
+            var path = "/v1/apps/" + app.name() + "/sign-ins/ada?date=-%dd";
+            var answers = Race.run(8, n -> instances.get(n % 2).uri(path.formatted(n + 1)));
+
+            assertEquals(
+                    List.of(200, 200, 409, 409, 409, 409, 409, 409),
+                    answers.stream().map(HttpResponse::statusCode).sorted().toList());
+            redis.call("CONFIG", "RESETSTAT");
+            assertEquals(
+                    List.of(2, 1),
+                    TestApp.ok(app.get("leaderboard?by=totalDays")).path("leaders.value"));
+            assertFalse(redis.call("INFO", "commandstats").toString().contains("cmdstat_scan"));
         }
     }
 

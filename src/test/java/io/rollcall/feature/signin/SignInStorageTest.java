@@ -41,6 +41,8 @@ class SignInStorageTest {
             assertEquals(2, calendar(app, "7").getInt("streak"));
             assertEquals(
                     Map.of(
+                            "madeUp",
+                            List.of(),
                             "days",
                             List.of("2020-12-30", "2020-12-31"),
                             "streak",
@@ -102,8 +104,20 @@ class SignInStorageTest {
         AppKeys.of(app).load("/golden/sign-ins-v1.redis");
 
         assertEquals(
-                Map.of("days", List.of("2024-02-29"), "streak", 0, "longestStreak", 2, "totalDays", 4),
+                Map.of(
+                        "days",
+                        List.of("2024-02-29"),
+                        "madeUp",
+                        List.of(),
+                        "streak",
+                        0,
+                        "longestStreak",
+                        2,
+                        "totalDays",
+                        4),
                 calendar(app, "42?month=2024-02").getMap(""));
         assertEquals(List.of("2024-12-31"), calendar(app, "42?month=2024-12").getList("days"));
+        assertEquals(
+                List.of("42"), ok(app.get("leaderboard?by=totalDays&limit=1")).path("leaders.user"));
     }
 }

@@ -4,6 +4,7 @@ import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.quarkus.test.junit.DisabledOnIntegrationTest;
@@ -21,6 +22,7 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,10 +37,34 @@ class SignInTest {
         var today = TestClock.today().toString();
 
         assertEquals(
-                Map.of("date", today, "first", true, "streak", 1, "longestStreak", 1, "totalDays", 1),
+                Map.of(
+                        "date",
+                        today,
+                        "first",
+                        true,
+                        "previousStreak",
+                        0,
+                        "streak",
+                        1,
+                        "longestStreak",
+                        1,
+                        "totalDays",
+                        1),
                 signIn(app, user).getMap(""));
         assertEquals(
-                Map.of("date", today, "first", false, "streak", 1, "longestStreak", 1, "totalDays", 1),
+                Map.of(
+                        "date",
+                        today,
+                        "first",
+                        false,
+                        "previousStreak",
+                        1,
+                        "streak",
+                        1,
+                        "longestStreak",
+                        1,
+                        "totalDays",
+                        1),
                 signIn(app, user).getMap(""));
         assertEquals(List.of(today), calendar(app, user).getList("days"));
     }
@@ -86,7 +112,7 @@ class SignInTest {
         var app = TestApp.create();
 
         assertEquals(
-                Map.of("days", List.of(), "streak", 0, "longestStreak", 0, "totalDays", 0),
+                Map.of("days", List.of(), "madeUp", List.of(), "streak", 0, "longestStreak", 0, "totalDays", 0),
                 calendar(app, "nobody").getMap(""));
         assertEquals(List.of(), AppKeys.of(app).matching("*"));
     }
@@ -212,6 +238,66 @@ class SignInTest {
     }
 
     @Test
+    void makeUpThatJoinsTwoRunsTellsTheStreakBeforeIt() {
+        var app = TestApp.create("{\"makeUpDays\": 5}");
+        List.of("-3d", "-2d", "today").forEach(date -> signIn(app, "ada?date=" + date));
+
+        var joined = signIn(app, "ada?date=yesterday");
+
+        assertEquals(List.of(1, 4), List.of(joined.get("previousStreak"), joined.get("streak")));
+        assertEquals(List.of(0L, 1L), List.of(app.count("dau?date=yesterday"), app.count("dau")));
+        var today = TestClock.today();
+        var range = calendar(app, "ada?from=-2d");
+        assertEquals(3, range.getList("days").size());
+        assertEquals(List.of(today.minusDays(2).toString(), today.minusDays(1).toString()), range.getList("madeUp"));
+    }
+
+    @Test
+    void quotaCountsOnlyMakeUpsThatAddADayAndThatStillStand() {
+        var app = TestApp.create("{\"makeUpDays\": 9, \"makeUpsPerMonth\": 2}");
+
+        var left = Stream.of("today", "-1d", "-1d", "-2d", "-2d")
+                .map(date -> signIn(app, "7?date=" + date).getInt("makeUpsLeft"))
+                .toList();
+
+        assertEquals(List.of(2, 1, 1, 0, 0), left);
+        assertProblem(keyed(app, "7?date=-3d", "k"), 409, "makeUpsPerMonth is 2");
+        assertEquals(3, calendar(app, "7").getInt("totalDays"));
+        assertEquals(1, signIn(app, "8?date=-3d").getInt("makeUpsLeft"));
+        ok(app.delete("sign-ins/7?date=-1d"));
+        assertEquals(1, calendar(app, "7").getInt("makeUpsLeft"));
+        assertEquals(0, ok(keyed(app, "7?date=-3d", "k")).jsonPath().getInt("makeUpsLeft"));
+        app.delete("users/7");
+        assertEquals(2, calendar(app, "7").getInt("makeUpsLeft"));
+    }
+
+    @Test
+    @DisabledOnIntegrationTest
+    void quotaStartsAfreshEachMonth() {
+        TestClock.set("2026-05-31T12:00:00Z");
+        var app = TestApp.create("{\"makeUpDays\": 9, \"makeUpsPerMonth\": 1}");
+        var first = ok(keyed(app, "7?date=yesterday", "k")).asString();
+
+        TestClock.set("2026-06-01T12:00:00Z");
+
+        assertEquals(first, ok(keyed(app, "7?date=yesterday", "k")).asString());
+        assertEquals(0, signIn(app, "7?date=2026-05-29").getInt("makeUpsLeft"));
+    }
+
+    @Test
+    void bannedUserLeavesTheLeaderboardAtOnce() {
+        var app = TestApp.create("{\"makeUpDays\": 1}");
+        List.of("ada", "ada?date=-1d", "7").forEach(user -> signIn(app, user));
+        assertEquals(List.of("ada", "7"), ok(app.get("leaderboard")).path("leaders.user"));
+
+        ok(app.post("blacklist", "{\"user\": \"ada\"}"));
+
+        var board = ok(app.get("leaderboard?user=ada")).jsonPath();
+        assertEquals(List.of(Map.of("user", "7", "value", 1, "rank", 1)), board.getList("leaders"));
+        assertNull(board.get("own"));
+    }
+
+    @Test
     void dayThatIsTakenBackCanBeSignedAgainAndKeepsItsEvent() {
         var app = TestApp.create();
         String today = "?date=" + TestClock.today();
@@ -268,7 +354,8 @@ class SignInTest {
         assertProblem(app.post("sign-ins/7?time=99999999999999"), 400, "future");
         assertProblem(app.post("sign-ins/7?time=noon"), 400, "'noon'");
         assertProblem(app.post("sign-ins/7?timeZone=Mars"), 400, "'Mars'");
-        assertProblem(app.post("sign-ins/7?date=" + today), 400, "date");
+        assertProblem(app.post("sign-ins/7?date=today&time=" + today), 400, "one of them");
+        assertProblem(app.get("sign-ins/7?month=2026-01&from=today"), 400, "either");
         assertProblem(app.post("sign-ins/" + "x".repeat(257)), 400, "too long");
         assertProblem(keyed(app, "7", "k".repeat(257)), 400, "Idempotency-Key");
         assertProblem(app.get("sign-ins/7?month=2026-13"), 400, "'2026-13'");

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -40,6 +41,7 @@ class StreakPropertyTest {
         var app = TestApp.create("{\"makeUpDays\": " + MAKE_UP_DAYS + "}");
         var random = new Random(start.toEpochDay());
         var signed = new TreeSet<LocalDate>();
+        var madeUp = new TreeSet<LocalDate>();
         var query = user + "?timeZone=" + zone;
         // Ten minutes past a quarter, so that the ticking clock never reaches a midnight.
         Instant now = start.atTime(0, 10).atZone(zone).toInstant();
@@ -48,30 +50,51 @@ class StreakPropertyTest {
             TestClock.set(now);
             var today = LocalDate.ofInstant(now, zone);
             var month = YearMonth.from(today.minusDays(random.nextInt(10)));
-            var days = signed.stream()
-                    .filter(day -> YearMonth.from(day).equals(month))
-                    .map(LocalDate::toString);
             assertEquals(
                     Map.of(
-                            "days", days.toList(),
-                            "streak", streak(signed, today),
-                            "longestStreak", longest(signed),
-                            "totalDays", signed.size()),
+                            "days",
+                            in(month, signed),
+                            "madeUp",
+                            in(month, madeUp),
+                            "streak",
+                            streak(signed, today),
+                            "longestStreak",
+                            longest(signed),
+                            "totalDays",
+                            signed.size()),
                     calendar(app, query + "&month=" + month).getMap(""));
 
             boolean makeUp = random.nextInt(3) == 0;
             var time = now.minus(Duration.ofHours(makeUp ? random.nextInt(24 * (MAKE_UP_DAYS - 1)) : 0));
             var date = LocalDate.ofInstant(time, zone);
+            int previousStreak = streak(signed, today);
             boolean first = signed.add(date);
+            if (first && date.isBefore(today)) {
+                madeUp.add(date);
+            }
             assertEquals(
                     Map.of(
-                            "date", date.toString(),
-                            "first", first,
-                            "streak", streak(signed, today),
-                            "longestStreak", longest(signed),
-                            "totalDays", signed.size()),
+                            "date",
+                            date.toString(),
+                            "first",
+                            first,
+                            "previousStreak",
+                            previousStreak,
+                            "streak",
+                            streak(signed, today),
+                            "longestStreak",
+                            longest(signed),
+                            "totalDays",
+                            signed.size()),
                     signIn(app, makeUp ? query + "&time=" + time : query).getMap(""));
         }
+    }
+
+    private static List<String> in(YearMonth month, Set<LocalDate> days) {
+        return days.stream()
+                .filter(day -> YearMonth.from(day).equals(month))
+                .map(LocalDate::toString)
+                .toList();
     }
 
     private static int streak(Set<LocalDate> signed, LocalDate today) {

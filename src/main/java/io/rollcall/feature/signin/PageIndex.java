@@ -1,0 +1,105 @@
+package io.rollcall.feature.signin;
+
+import io.rollcall.engine.bitmap.Bitmap;
+import io.rollcall.engine.bitmap.Bitmaps;
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.sets.Union;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.app.StoreVersion;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.redis.Call;
+import io.rollcall.platform.redis.KeyScan;
+import io.rollcall.platform.redis.Partitions;
+import io.rollcall.platform.redis.RedisCalls;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Response;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+
+/**
+ * Says which pages of calendars an app has. years.lua indexes each page that it makes. The pages of a restored or upgraded
+ * app are searched for once, among all of Redis's keys. Every method blocks.
+ */
+@Singleton
+final class PageIndex {
+    private final RedisCalls calls;
+    private final Bitmaps bitmaps;
+    private final KeyScan keys;
+    private final StoreVersion version;
+
+    PageIndex(RedisCalls calls, Bitmaps bitmaps, KeyScan keys, StoreVersion version) {
+        this.calls = calls;
+        this.bitmaps = bitmaps;
+        this.keys = keys;
+        this.version = version;
+    }
+
+    /** By segment, the numbers of each year's pages. */
+    SortedMap<Integer, SortedMap<Integer, Bits>> pages(App app) {
+        List<Response> years = inEachPartition(p -> Call.of(Command.SMEMBERS, years(app, p)));
+        List<Response> unindexed =
+                inEachPartition(p -> Call.of(Command.SDIFF, years(app, p)).arg(indexedYears(app, p)));
+        if (unindexed.stream().anyMatch(some -> some.size() > 0)) {
+            rebuild(app, years);
+        }
+        SortedMap<Integer, SortedMap<Integer, Bits>> pages = new TreeMap<>();
+        for (int segment : bitmaps.segments(app)) {
+            List<Integer> held = years.get(Position.partitionOf(segment)).stream()
+                    .map(Response::toInteger)
+                    .toList();
+            bitmaps.read(app, held.stream().map(PageIndex::of).toList(), segment, (numbers, i) -> {
+                if (!numbers.isEmpty()) {
+                    pages.computeIfAbsent(segment, key -> new TreeMap<>()).put(held.get(i), numbers);
+                }
+            });
+        }
+        return pages;
+    }
+
+    private void rebuild(App app, List<Response> years) {
+        // An instance of an earlier release makes pages without indexing them.
+        boolean forGood = version.current();
+        Map<List<Integer>, Union> found = new HashMap<>();
+        keys.pages(app.keyPattern().replace("*", "sign-ins:[0-9]*"))
+                .flatMap(List::stream)
+                .forEach(key -> {
+                    String[] parts = key.split(":", -1);
+                    int last = parts.length - 1;
+                    found.computeIfAbsent(
+                                    List.of(Integer.valueOf(parts[last - 2]), Integer.valueOf(parts[last - 1])),
+                                    place -> new Union())
+                            .add(Integer.parseInt(parts[last]));
+                });
+        found.forEach((place, numbers) -> bitmaps.merge(app, of(place.get(0)), place.get(1), numbers.bits())
+                .await()
+                .indefinitely());
+        calls.awaitAll(Partitions.all()
+                .filter(partition -> forGood && years.get(partition).size() > 0)
+                .mapToObj(partition -> Call.of(Command.SADD, indexedYears(app, partition))
+                        .args(years.get(partition).stream()
+                                .map(Response::toString)
+                                .toList()))
+                .toList());
+    }
+
+    private List<Response> inEachPartition(IntFunction<Call> call) {
+        return calls.awaitAll(Partitions.all().mapToObj(call).toList());
+    }
+
+    private static String years(App app, int partition) {
+        return app.key(partition, "sign-ins", "years");
+    }
+
+    private static String indexedYears(App app, int partition) {
+        return app.key(partition, "index", "sign-ins");
+    }
+
+    private static Bitmap of(int year) {
+        return Bitmap.of("index", "sign-ins", Integer.toString(year));
+    }
+}
