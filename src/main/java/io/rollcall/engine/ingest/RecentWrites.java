@@ -9,8 +9,10 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What one writer has lately stored, so that a repeat stops here and a known id needs no look-up. It holds only while the
@@ -23,36 +25,38 @@ final class RecentWrites {
     /** A deletion changes the revision when it ends. This bounds the harm of one that died before that. */
     private static final Duration MAX_AGE = Duration.ofMinutes(30);
 
-    final PositionCache positions = new PositionCache();
     final CombinationNumbers combinations = new CombinationNumbers();
 
+    private final PositionCache allPositions = new PositionCache();
     private final LongTable rows = new LongTable();
-    private final IdentityHashMap<App, Integer> apps = new IdentityHashMap<>();
-    private final List<BitSet> named = new ArrayList<>();
+    private final IdentityHashMap<App, OfApp> apps = new IdentityHashMap<>();
     private final long began = System.nanoTime();
+
+    /** What is remembered of one app. */
+    final class OfApp {
+        final PositionCache.OfApp positions = allPositions.forAnotherApp();
+
+        private final int number = apps.size();
+        private final Set<String> names = new HashSet<>();
+
+        /** Notes a user's row of a day, and says whether it is new. */
+        boolean addRow(int combination, LocalDate day, long position) {
+            long dayNumber = day.toEpochDay() - Days.BEFORE_ALL.toEpochDay();
+            return rows.put(position << 22 | dayNumber, (long) number << Integer.SIZE | combination, 0);
+        }
+
+        /** Notes an event's name or a tag's value, and says whether it is new. */
+        boolean addName(String name) {
+            return names.add(name);
+        }
+    }
 
     boolean isWornOut() {
         return combinations.bytes() > MAX_COMBINATION_BYTES || System.nanoTime() - began > MAX_AGE.toNanos();
     }
 
-    /** A small number for an app as its settings are. */
-    int numberOf(App app) {
-        return apps.computeIfAbsent(app, key -> {
-            named.add(new BitSet());
-            return named.size() - 1;
-        });
-    }
-
-    /** Notes a user's row of a day, and says whether it is new. */
-    boolean addRow(int app, int combination, LocalDate day, long position) {
-        long dayNumber = day.toEpochDay() - Days.BEFORE_ALL.toEpochDay();
-        return rows.put(position << 22 | dayNumber, (long) app << Integer.SIZE | combination, 0);
-    }
-
-    /** Notes that an app has a combination's names, and says whether that is news. */
-    boolean addNames(int app, int combination) {
-        boolean fresh = !named.get(app).get(combination);
-        named.get(app).set(combination);
-        return fresh;
+    /** An app whose settings have changed starts anew. */
+    OfApp of(App app) {
+        return apps.computeIfAbsent(app, key -> new OfApp());
     }
 }

@@ -80,7 +80,7 @@ public final class Recorder {
 
     private void take(App app, List<Event> events, UniEmitter<? super Durability> caller) {
         requireRoom();
-        PlacedEvents placed = new PlacedEvents(app, events);
+        DatedEvents dated = new DatedEvents(app, events);
         ByteBuffer record =
                 RecordFormat.write(new Batch(app.name(), app.incarnation(), RealTime.CLOCK.millis(), events));
         PendingAck ack = new PendingAck(caller, journal);
@@ -88,12 +88,12 @@ public final class Recorder {
         synchronized (this) {
             long end = journal.append(record);
             counters.accepted(events.size());
-            queue.offer(new WriteQueue.Entry(ack, placed, end - bytes, end));
+            queue.offer(new WriteQueue.Entry(ack, dated, end - bytes, end));
         }
         queue.pump();
         for (int i = 0; i < events.size(); i++) {
             Event event = events.get(i);
-            listener.loaded(app, event.combination(), placed.days[i], event.user());
+            listener.loaded(app, event.combination(), dated.days[i], event.user());
         }
         ack.stored();
     }

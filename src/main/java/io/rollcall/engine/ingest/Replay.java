@@ -132,7 +132,7 @@ public final class Replay {
     private final class Attempt {
         private final RoundWriter writer;
         private final Map<String, Tombstones.Deletions> deletions = new HashMap<>();
-        private List<PlacedEvents.Run> chunk = new ArrayList<>();
+        private List<DatedEvents.Run> chunk = new ArrayList<>();
         private Future<?> inFlight = Future.succeededFuture();
         private int chunkEvents;
         private int chunkLimit = FIRST_CHUNK_EVENTS;
@@ -186,7 +186,7 @@ public final class Replay {
                     }
                 }
             }
-            chunk.add(new PlacedEvents(app, kept).all());
+            chunk.add(new DatedEvents(app, kept).all());
             chunkEvents += kept.size();
         }
 

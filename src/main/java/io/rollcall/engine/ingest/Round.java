@@ -7,6 +7,8 @@ import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.rows.Rows;
+import io.rollcall.engine.write.Placer;
+import io.rollcall.engine.write.SliceBuffer;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
@@ -24,66 +26,33 @@ import org.apache.commons.collections4.ListUtils;
 
 /** One app's events of one round, on their way from ids to the steps that write them. */
 final class Round {
-    private static final int MAX_PAIRS = 1024;
+    /** A step must be short, and its offsets must fit Lua's stack. The compactor bounds the combinations later. */
+    private static final SliceBuffer.Bounds BOUNDS = new SliceBuffer.Bounds(1024, Integer.MAX_VALUE);
+
     private static final int MAX_NAMES = 256;
 
-    private final App app;
-    private final RecentWrites recent;
-    private final int number;
-    private final BitSet partitions = new BitSet();
+    final App app;
+    final Placer placer;
 
-    // The events whose users are being looked up, and the index of each one's user among those.
-    private final Map<UserId, Integer> strangers = new LinkedHashMap<>();
-    private final List<Waiting> waiting = new ArrayList<>();
-
-    private final Map<Long, Rows> slices = new HashMap<>();
-    private final Set<String> names = new HashSet<>();
-    private final List<Step> steps = new ArrayList<>();
+    private final RecentWrites.OfApp recent;
     private final Compactor compactor;
+    private final SliceBuffer slices;
+    private final BitSet partitions = new BitSet();
+    private final List<String> names = new ArrayList<>();
+    private final List<Step> steps = new ArrayList<>();
 
-    private record Waiting(int stranger, LocalDate day, Combination combination) {}
-
-    Round(App app, RecentWrites recent, Compactor compactor) {
+    Round(App app, RecentWrites allRecent, Compactor compactor) {
         this.app = app;
-        this.recent = recent;
         this.compactor = compactor;
-        number = recent.numberOf(app);
+        recent = allRecent.of(app);
+        slices = new SliceBuffer(app, allRecent.combinations, BOUNDS, recent::addRow, this::write);
+        placer = new Placer(app, recent.positions, this::add);
     }
 
-    App app() {
-        return app;
-    }
-
-    void add(PlacedEvents.Run run) {
-        PlacedEvents placed = run.of();
-        UserId last = null;
-        long lastPosition = PlacedEvents.UNKNOWN;
+    void add(DatedEvents.Run run) {
         for (int i = run.from(); i < run.to(); i++) {
-            Event event = placed.events.get(i);
-            long position = placed.positions[i];
-            if (position == PlacedEvents.UNKNOWN) {
-                lastPosition = event.user().equals(last) ? lastPosition : recent.positions.get(number, event.user());
-                last = event.user();
-                position = lastPosition;
-            }
-            if (position == PlacedEvents.UNKNOWN) {
-                int stranger = strangers.computeIfAbsent(event.user(), user -> strangers.size());
-                waiting.add(new Waiting(stranger, placed.days[i], event.combination()));
-            } else {
-                add(position, placed.days[i], event.combination());
-            }
+            placer.add(run.of().events.get(i), run.of().days[i]);
         }
-    }
-
-    /** The users who need a look-up. */
-    List<UserId> strangers() {
-        return List.copyOf(strangers.keySet());
-    }
-
-    /** Takes their positions. */
-    void found(long[] positions) {
-        strangers.forEach((user, index) -> recent.positions.put(number, user, positions[index]));
-        waiting.forEach(event -> add(positions[event.stranger()], event.day(), event.combination()));
     }
 
     /** The partitions of all its users, those of repeats too. */
@@ -93,34 +62,19 @@ final class Round {
 
     /** The steps that write what is new. Names come first, so that no question meets a row whose names it would refuse. */
     List<Step> steps() {
-        slices.forEach(this::write);
-        ListUtils.partition(List.copyOf(names), MAX_NAMES).forEach(some -> steps.add(0, Step.names(app, some)));
+        slices.drain();
+        ListUtils.partition(names, MAX_NAMES).forEach(some -> steps.add(0, Step.names(app, some)));
         return steps;
     }
 
-    private void add(long position, LocalDate day, Combination combination) {
+    private void add(Event event, LocalDate day, long position) {
         partitions.set(Position.partitionOf(Position.segmentOf(position)));
-        int row = recent.combinations.of(combination);
-        if (!recent.addRow(number, row, day, position)) {
-            return;
-        }
-        if (recent.addNames(number, row)) {
-            names.addAll(combination.names());
-        }
-        long place = day.toEpochDay() << Integer.SIZE | Position.segmentOf(position);
-        Rows rows = slices.computeIfAbsent(place, key -> new Rows(recent.combinations));
-        rows.add(row, Position.offsetOf(position));
-        if (rows.size() == MAX_PAIRS) {
-            write(place, rows);
-            slices.remove(place);
-        }
+        slices.add(event, day, position);
     }
 
-    private void write(long place, Rows rows) {
-        SliceId slice = new SliceId(app, LocalDate.ofEpochDay(place >> Integer.SIZE), (int) place);
-        for (Piece piece : rows.pack()) {
-            steps.add(Step.rows(slice, (Block) piece));
-            compactor.wrote(slice, true);
-        }
+    private void write(SliceId slice, Piece piece, boolean ofSingleTags) {
+        piece.names().stream().filter(recent::addName).forEach(names::add);
+        steps.add(Step.rows(slice, (Block) piece));
+        compactor.wrote(slice, true);
     }
 }

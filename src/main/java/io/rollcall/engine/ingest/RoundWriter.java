@@ -52,7 +52,7 @@ final class RoundWriter {
      * @param everyLane whether to check and move the marks of the lanes with no event too
      * @param onTaken runs whenever Redis has taken a call
      */
-    Future<Void> write(List<PlacedEvents.Run> runs, long end, boolean everyLane, Runnable onTaken) {
+    Future<Void> write(List<DatedEvents.Run> runs, long end, boolean everyLane, Runnable onTaken) {
         if (recent.isWornOut()) {
             recent = new RecentWrites();
         }
@@ -61,18 +61,18 @@ final class RoundWriter {
                 .add(run));
         Future<Void> found = Future.succeededFuture();
         for (Round round : rounds.values()) {
-            List<UserId> strangers = round.strangers();
+            List<UserId> strangers = round.placer.strangers();
             if (!strangers.isEmpty()) {
                 found = found.compose(before -> assignments.assign(
-                                round.app(),
+                                round.app,
                                 strangers,
                                 lookups -> lookUp(
                                         lookups.stream()
-                                                .map(lookup -> Step.ids(round.app(), lookup))
+                                                .map(lookup -> Step.ids(round.app, lookup))
                                                 .toList(),
                                         onTaken)))
                         .map(positions -> {
-                            round.found(positions);
+                            round.placer.found(positions);
                             return null;
                         });
             }

@@ -40,13 +40,13 @@ public final class WriteQueue {
     /** A batch, with its start and end in the journal. */
     static final class Entry {
         private final PendingAck ack;
-        private final PlacedEvents events;
+        private final DatedEvents events;
         private final long start;
         private final long end;
         private final long nanos = System.nanoTime();
         private int sent;
 
-        Entry(PendingAck ack, PlacedEvents events, long start, long end) {
+        Entry(PendingAck ack, DatedEvents events, long start, long end) {
             this.ack = ack;
             this.events = events;
             this.start = start;
@@ -118,7 +118,7 @@ public final class WriteQueue {
 
     void pump() {
         RoundWriter current;
-        List<PlacedEvents.Run> runs = new ArrayList<>();
+        List<DatedEvents.Run> runs = new ArrayList<>();
         long end;
         boolean everyLane;
         synchronized (this) {
@@ -210,14 +210,14 @@ public final class WriteQueue {
         left.forEach(batch -> batch.ack.deferred(batch.end));
     }
 
-    private void take(Queue<Entry> queue, List<PlacedEvents.Run> runs, int most) {
+    private void take(Queue<Entry> queue, List<DatedEvents.Run> runs, int most) {
         for (int weight = 0; weight < most && !queue.isEmpty(); ) {
             Entry batch = queue.element();
             int from = batch.sent;
             while (weight < most && batch.sent < batch.events.size()) {
-                weight += batch.events.positions[batch.sent++] == PlacedEvents.UNKNOWN ? LOOKUP_WEIGHT : 1;
+                weight += batch.events.hasDirectId(batch.sent++) ? 1 : LOOKUP_WEIGHT;
             }
-            runs.add(new PlacedEvents.Run(batch.events, from, batch.sent));
+            runs.add(new DatedEvents.Run(batch.events, from, batch.sent));
             if (batch.sent == batch.events.size()) {
                 finishing.add(queue.remove());
             }
@@ -252,10 +252,10 @@ public final class WriteQueue {
     }
 
     /** Fails if an app has changed so that its events belong elsewhere; the replay then places them anew. */
-    private Future<Void> send(RoundWriter by, List<PlacedEvents.Run> runs, long end, boolean everyLane) {
+    private Future<Void> send(RoundWriter by, List<DatedEvents.Run> runs, long end, boolean everyLane) {
         return Future.<Void>succeededFuture()
                 .compose(start -> {
-                    for (PlacedEvents.Run run : runs) {
+                    for (DatedEvents.Run run : runs) {
                         if (apps.cached(run.of().app.name())
                                 .filter(run.of().app::storesLike)
                                 .isEmpty()) {

@@ -2,7 +2,7 @@ package io.rollcall.feature.backup;
 
 import io.rollcall.engine.archive.Archiver;
 import io.rollcall.engine.archive.files.Malformed;
-import io.rollcall.engine.days.DayBuffer;
+import io.rollcall.engine.write.DayBuffer;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.released.ReleasedFile;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rollcall.engine.archive.Archiver;
 import io.rollcall.engine.archive.DayUpgrade;
-import io.rollcall.engine.days.Loaders;
+import io.rollcall.engine.write.Loaders;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.Vocabulary;

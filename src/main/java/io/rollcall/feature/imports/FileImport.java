@@ -1,6 +1,6 @@
 package io.rollcall.feature.imports;
 
-import io.rollcall.engine.days.Loader;
+import io.rollcall.engine.write.Loader;
 import io.rollcall.feature.imports.Labels.Label;
 import io.rollcall.feature.imports.columns.Preview;
 import io.rollcall.feature.imports.history.ImportRun;

@@ -1,8 +1,8 @@
 package io.rollcall.feature.imports;
 
 import io.rollcall.engine.bitmap.BitmapBody;
-import io.rollcall.engine.days.Loader;
-import io.rollcall.engine.days.Loaders;
+import io.rollcall.engine.write.Loader;
+import io.rollcall.engine.write.Loaders;
 import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.feature.imports.Labels.Label;

@@ -3,8 +3,8 @@ package io.rollcall.feature.signin;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import io.rollcall.engine.days.Loader;
-import io.rollcall.engine.days.Loaders;
+import io.rollcall.engine.write.Loader;
+import io.rollcall.engine.write.Loaders;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.ids.Address;

@@ -96,13 +96,7 @@ public final class Dictionary {
     public List<Position> assignAll(App app, List<UserId> users) {
         List<UserId> others =
                 users.stream().filter(user -> Address.direct(app, user) == null).toList();
-        long[] found = new long[0];
-        if (!others.isEmpty()) {
-            found = uni(() -> assignments.assign(app, others, lookups -> send(app, lookups)))
-                    .await()
-                    .indefinitely();
-            calls.replicated().await().indefinitely();
-        }
+        long[] found = assignPacked(app, others);
         List<Position> positions = new ArrayList<>(users.size());
         int next = 0;
         for (UserId user : users) {
@@ -113,6 +107,17 @@ public final class Dictionary {
                             : new Position(Position.segmentOf(found[next]), Position.offsetOf(found[next++])));
         }
         return positions;
+    }
+
+    /** The {@link Position#packed packed} positions of users whose ids are not direct. Blocks. */
+    public long[] assignPacked(App app, List<UserId> users) {
+        if (users.isEmpty()) {
+            return new long[0];
+        }
+        return uni(() -> assignments.assign(app, users, lookups -> send(app, lookups)))
+                .call(() -> calls.replicated())
+                .await()
+                .indefinitely();
     }
 
     /** The ids at some offsets of a segment, in their order and without those that were erased. Blocks. */

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@link Position#packed packed} positions of recent ids, in bounded memory and for one thread at a time. A failover
@@ -16,22 +17,50 @@ public final class PositionCache {
 
     private final LongTable table = new LongTable();
     private final MessageDigest sha = DigestUtils.getSha256Digest();
+    private int apps;
 
     // The key of the last id: a UUID's or number's own bits, or a digest of other text.
     private long high;
     private long low;
     private long kind;
 
-    /** A user's position or {@link LongTable#MISSING}, in the app that a small number stands for. */
-    public long get(int app, UserId user) {
-        key(app, user);
-        long entry = table.get(high + kind, low);
-        return entry >>> POSITION_BITS == kind ? entry & ((1L << POSITION_BITS) - 1) : LongTable.MISSING;
+    /** One app's share of the cache. */
+    public final class OfApp {
+        private int number = apps++;
+
+        // A user's events often stand together.
+        private @Nullable UserId lastUser;
+        private long lastPosition;
+
+        private OfApp() {}
+
+        /** A user's position, or {@link LongTable#MISSING}. */
+        public long get(UserId user) {
+            if (!user.equals(lastUser)) {
+                key(number, user);
+                long entry = table.get(high + kind, low);
+                lastUser = user;
+                lastPosition =
+                        entry >>> POSITION_BITS == kind ? entry & ((1L << POSITION_BITS) - 1) : LongTable.MISSING;
+            }
+            return lastPosition;
+        }
+
+        public void put(UserId user, long position) {
+            key(number, user);
+            table.put(high + kind, low, kind << POSITION_BITS | position);
+            lastUser = null;
+        }
+
+        /** Forgets this app's positions. They take room until newer ones push them out. */
+        public void clear() {
+            number = apps++;
+            lastUser = null;
+        }
     }
 
-    public void put(int app, UserId user, long position) {
-        key(app, user);
-        table.put(high + kind, low, kind << POSITION_BITS | position);
+    public OfApp forAnotherApp() {
+        return new OfApp();
     }
 
     private void key(int app, UserId user) {

@@ -1,5 +1,10 @@
-package io.rollcall.engine.days;
+package io.rollcall.engine.write;
 
+import io.rollcall.engine.days.Compactor;
+import io.rollcall.engine.days.DayWrites;
+import io.rollcall.engine.days.SegmentDays;
+import io.rollcall.engine.days.SliceId;
+import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.rows.Block;
@@ -26,7 +31,6 @@ import java.util.Set;
  */
 public final class DayBuffer {
     private static final long MAX_BYTES = 24L << 20;
-    private static final int SLICE_BYTES = 200;
     private static final int CALLS_AT_ONCE = 8;
 
     private final App app;
@@ -35,19 +39,12 @@ public final class DayBuffer {
     private final Vocabulary vocabulary;
     private final Compactor compactor;
     private final Runnable continuity;
-    private final int mostCombinations;
+    private final int maxCombinations;
     private final boolean moving;
 
-    /** By day in the high half, and segment in the low. */
-    private final Map<Long, Rows> slices = new HashMap<>();
-
-    private final Set<Long> singleTags = new HashSet<>();
     private final Set<String> names = new HashSet<>();
     private final List<Call> waiting = new ArrayList<>();
-    private CombinationNumbers numbers = new CombinationNumbers();
-    private long bytes;
-    private long lastPlace = -1;
-    private Rows last = new Rows(numbers);
+    private SliceBuffer slices;
 
     DayBuffer(
             App app,
@@ -56,7 +53,7 @@ public final class DayBuffer {
             Vocabulary vocabulary,
             Compactor compactor,
             Runnable continuity,
-            int mostCombinations,
+            int maxCombinations,
             boolean moving) {
         this.app = app;
         this.writes = writes;
@@ -64,14 +61,13 @@ public final class DayBuffer {
         this.vocabulary = vocabulary;
         this.compactor = compactor;
         this.continuity = continuity;
-        this.mostCombinations = mostCombinations;
+        this.maxCombinations = maxCombinations;
         this.moving = moving;
+        slices = newSlices();
     }
 
-    /** Adds a user by their {@link Position#packed packed} position. */
-    public void add(Combination combination, LocalDate day, long position) {
-        bytes += rows(place(day, Position.segmentOf(position)))
-                .add(numbers.of(combination), Position.offsetOf(position));
+    void add(Event event, LocalDate day, long position) {
+        slices.add(event, day, position);
         flushIfFull();
     }
 
@@ -82,11 +78,7 @@ public final class DayBuffer {
      */
     public void add(LocalDate day, int segment, Piece piece, boolean ofSingleTags) {
         if (piece instanceof Crowd crowd && crowd.users().count() < Crowd.MIN_USERS) {
-            long place = place(day, segment);
-            bytes += rows(place).add(crowd);
-            if (ofSingleTags) {
-                singleTags.add(place);
-            }
+            slices.add(day, segment, crowd, ofSingleTags);
             flushIfFull();
         } else {
             write(new SliceId(app, day, segment), piece, ofSingleTags);
@@ -95,21 +87,12 @@ public final class DayBuffer {
 
     /** Writes all that it holds. */
     public void flush() {
-        slices.forEach((place, rows) -> {
-            SliceId id = new SliceId(app, Days.BEFORE_ALL.plusDays(place >>> Integer.SIZE), place.intValue());
-            boolean separated = rows.separateTagsPast(mostCombinations) || singleTags.contains(place);
-            rows.pack().forEach(piece -> write(id, piece, separated));
-        });
+        slices.drain();
         send();
         // After the rows, so that a deletion which frees names meanwhile cannot leave a row without its own.
         vocabulary.add(app, names);
-        slices.clear();
-        singleTags.clear();
         names.clear();
-        numbers = new CombinationNumbers();
-        bytes = 0;
-        lastPlace = -1;
-        last = new Rows(numbers);
+        slices = newSlices();
     }
 
     /** Writes the rest, and waits until a replica, where there is one, has it all. */
@@ -120,28 +103,18 @@ public final class DayBuffer {
     }
 
     private void flushIfFull() {
-        if (bytes + last.nextGrowth() + numbers.bytes() > MAX_BYTES) {
+        if (slices.bytes() > MAX_BYTES) {
             flush();
         }
     }
 
-    private static long place(LocalDate day, int segment) {
-        return (day.toEpochDay() - Days.BEFORE_ALL.toEpochDay()) << Integer.SIZE | segment;
-    }
-
-    private Rows rows(long place) {
-        if (place != lastPlace) {
-            lastPlace = place;
-            last = slices.computeIfAbsent(place, key -> {
-                bytes += SLICE_BYTES;
-                return new Rows(numbers);
-            });
-        }
-        return last;
+    private SliceBuffer newSlices() {
+        SliceBuffer.Bounds bounds = new SliceBuffer.Bounds(Integer.MAX_VALUE, maxCombinations);
+        return new SliceBuffer(app, new CombinationNumbers(), bounds, (combination, day, position) -> true, this::write);
     }
 
     private void write(SliceId id, Piece piece, boolean ofSingleTags) {
-        piece.rows().names().stream().filter(Combination::isName).forEach(names::add);
+        names.addAll(piece.names());
         waiting.addAll(writes.adding(id, piece, ofSingleTags ? SegmentDays.SINGLE_TAGS : 0, moving));
         compactor.wrote(id, piece instanceof Block);
         if (waiting.size() >= CALLS_AT_ONCE) {

@@ -1,7 +1,10 @@
-package io.rollcall.engine.days;
+package io.rollcall.engine.write;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
+import io.rollcall.engine.days.Compactor;
+import io.rollcall.engine.days.DayWrites;
+import io.rollcall.engine.days.LoadListener;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;

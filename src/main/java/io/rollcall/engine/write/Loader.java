@@ -1,5 +1,7 @@
-package io.rollcall.engine.days;
+package io.rollcall.engine.write;
 
+import io.rollcall.engine.days.LoadListener;
+import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.sets.Bits;
@@ -10,6 +12,7 @@ import io.rollcall.platform.ids.LongTable;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.PositionCache;
 import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.time.Moment;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,23 +26,17 @@ import org.jspecify.annotations.Nullable;
 public final class Loader {
     private static final int MAX_WAITING = 32_768;
 
-    private record Waiting(UserId user, LocalDate day, Combination combination) {}
-
     private final App app;
     private final Dictionary dictionary;
     private final DayBuffer buffer;
     private final LoadListener listener;
-    private final List<Waiting> waiting = new ArrayList<>();
-
     private final Supplier<String> revision;
 
     /** The buffer fails after a failover, so only an erasure can end a position here, and that changes the revision. */
-    private PositionCache positions = new PositionCache();
+    private final PositionCache.OfApp positions = new PositionCache().forAnotherApp();
 
+    private final Placer placer;
     private String cachedAt;
-
-    private @Nullable UserId lastUser;
-    private long lastPosition = LongTable.MISSING;
 
     Loader(App app, Dictionary dictionary, DayBuffer buffer, LoadListener listener, Supplier<String> revision) {
         this.app = app;
@@ -47,30 +44,26 @@ public final class Loader {
         this.buffer = buffer;
         this.listener = listener;
         this.revision = revision;
+        placer = new Placer(app, positions, buffer::add);
         cachedAt = revision.get();
     }
 
-    /** Adds one event. Its names must have passed {@link Vocabulary#admit}. */
-    public void add(UserId user, LocalDate day, Combination combination) {
-        listener.loaded(app, combination, day, user);
+    /** Adds an event of a day in the app's calendar. Its names must have passed {@link Vocabulary#admit}. */
+    public void add(Event event, LocalDate day) {
+        listener.loaded(app, event.combination(), day, event.user());
         if (!cachedAt.equals(revision.get())) {
             cachedAt = revision.get();
-            positions = new PositionCache();
-            lastUser = null;
+            positions.clear();
         }
-        if (!user.equals(lastUser)) {
-            Position direct = Address.direct(app, user);
-            lastUser = user;
-            lastPosition = direct != null ? direct.packed() : positions.get(0, user);
-        }
-        if (lastPosition != LongTable.MISSING) {
-            buffer.add(combination, day, lastPosition);
-            return;
-        }
-        waiting.add(new Waiting(user, day, combination));
-        if (waiting.size() == MAX_WAITING) {
+        placer.add(event, day);
+        if (placer.waiting() == MAX_WAITING) {
             lookUp();
         }
+    }
+
+    /** The same for an event that has no time of day. */
+    public void add(UserId user, LocalDate day, Combination combination) {
+        add(new Event(user, new Moment.Day(day), combination), day);
     }
 
     /** Adds a ready segment of direct ids. */
@@ -93,18 +86,6 @@ public final class Loader {
     }
 
     private void lookUp() {
-        List<UserId> users = waiting.stream().map(Waiting::user).distinct().toList();
-        List<Position> assigned = dictionary.assignAll(app, users);
-        Map<UserId, Position> found = new HashMap<>();
-        for (int i = 0; i < users.size(); i++) {
-            found.put(users.get(i), assigned.get(i));
-            positions.put(0, users.get(i), assigned.get(i).packed());
-        }
-        waiting.forEach(event -> buffer.add(
-                event.combination(),
-                event.day(),
-                Objects.requireNonNull(found.get(event.user())).packed()));
-        waiting.clear();
-        lastUser = null;
+        placer.found(dictionary.assignPacked(app, placer.strangers()));
     }
 }
