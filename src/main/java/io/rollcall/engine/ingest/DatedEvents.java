@@ -3,8 +3,6 @@ package io.rollcall.engine.ingest;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Address;
-import io.rollcall.platform.ids.LongTable;
-import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.time.Moment;
 import java.time.LocalDate;
 import java.util.List;

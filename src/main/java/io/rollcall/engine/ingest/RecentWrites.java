@@ -7,11 +7,8 @@ import io.rollcall.platform.ids.PositionCache;
 import io.rollcall.platform.time.Days;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Set;
 
 /**

@@ -93,7 +93,9 @@ public final class Recorder {
         queue.pump();
         for (int i = 0; i < events.size(); i++) {
             Event event = events.get(i);
-            listener.loaded(app, event.combination(), dated.days[i], event.user());
+            if (!event.isGuest()) {
+                listener.loaded(app, event.combination(), dated.days[i], event.user());
+            }
         }
         ack.stored();
     }

@@ -3,24 +3,16 @@ package io.rollcall.engine.ingest;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
-import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.Piece;
-import io.rollcall.engine.rows.Rows;
 import io.rollcall.engine.write.Placer;
 import io.rollcall.engine.write.SliceBuffer;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
-import io.rollcall.platform.ids.UserId;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.collections4.ListUtils;
 
@@ -68,7 +60,9 @@ final class Round {
     }
 
     private void add(Event event, LocalDate day, long position) {
-        partitions.set(Position.partitionOf(Position.segmentOf(position)));
+        if (position != Placer.NOWHERE) {
+            partitions.set(Position.partitionOf(Position.segmentOf(position)));
+        }
         slices.add(event, day, position);
     }
 

@@ -5,24 +5,18 @@ import io.rollcall.engine.days.DayWrites;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
-import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.CombinationNumbers;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;
-import io.rollcall.engine.rows.Rows;
 import io.rollcall.platform.app.App;
-import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
-import io.rollcall.platform.time.Days;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -110,7 +104,8 @@ public final class DayBuffer {
 
     private SliceBuffer newSlices() {
         SliceBuffer.Bounds bounds = new SliceBuffer.Bounds(Integer.MAX_VALUE, maxCombinations);
-        return new SliceBuffer(app, new CombinationNumbers(), bounds, (combination, day, position) -> true, this::write);
+        return new SliceBuffer(
+                app, new CombinationNumbers(), bounds, (combination, day, position) -> true, this::write);
     }
 
     private void write(SliceId id, Piece piece, boolean ofSingleTags) {

@@ -6,21 +6,12 @@ import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.platform.app.App;
-import io.rollcall.platform.ids.Address;
 import io.rollcall.platform.ids.Dictionary;
-import io.rollcall.platform.ids.LongTable;
-import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.PositionCache;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.time.Moment;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Writes any number of users' events past the journal. It blocks, and is for one thread. See {@link Loaders}. */
 public final class Loader {
@@ -50,7 +41,9 @@ public final class Loader {
 
     /** Adds an event of a day in the app's calendar. Its names must have passed {@link Vocabulary#admit}. */
     public void add(Event event, LocalDate day) {
-        listener.loaded(app, event.combination(), day, event.user());
+        if (!event.isGuest()) {
+            listener.loaded(app, event.combination(), day, event.user());
+        }
         if (!cachedAt.equals(revision.get())) {
             cachedAt = revision.get();
             positions.clear();

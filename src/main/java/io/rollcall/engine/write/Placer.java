@@ -18,6 +18,9 @@ import java.util.Map;
  * of all their users. It is for one thread at a time.
  */
 public final class Placer {
+    /** Stands for the position of a {@link Event#GUEST guest}, who has none. */
+    public static final long NOWHERE = -2;
+
     /** Takes each event with its day and its user's {@link Position#packed packed} position. */
     public interface Target {
         void add(Event event, LocalDate day, long position);
@@ -41,8 +44,7 @@ public final class Placer {
     }
 
     public void add(Event event, LocalDate day) {
-        Position direct = Address.direct(app, event.user());
-        long position = direct != null ? direct.packed() : known.get(event.user());
+        long position = event.isGuest() ? NOWHERE : positionOf(event.user());
         if (position == LongTable.MISSING) {
             waiting.add(new Waiting(event, day, strangers.computeIfAbsent(event.user(), user -> strangers.size())));
         } else {
@@ -66,5 +68,10 @@ public final class Placer {
         waiting.forEach(event -> target.add(event.event(), event.day(), positions[event.stranger()]));
         strangers.clear();
         waiting.clear();
+    }
+
+    private long positionOf(UserId user) {
+        Position direct = Address.direct(app, user);
+        return direct != null ? direct.packed() : known.get(user);
     }
 }

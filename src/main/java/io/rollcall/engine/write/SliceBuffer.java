@@ -72,6 +72,9 @@ public final class SliceBuffer {
 
     /** Adds an event at its user's {@link Position#packed packed} position. */
     public void add(Event event, LocalDate day, long position) {
+        if (position == Placer.NOWHERE) {
+            return;
+        }
         int combination = numbers.of(event.combination());
         if (filter.isNew(combination, day, position)) {
             Gathered slice = slice(day, Position.segmentOf(position));

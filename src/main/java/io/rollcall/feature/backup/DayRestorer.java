@@ -2,11 +2,11 @@ package io.rollcall.feature.backup;
 
 import io.rollcall.engine.archive.Archiver;
 import io.rollcall.engine.archive.files.Malformed;
-import io.rollcall.engine.write.DayBuffer;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.released.ReleasedFile;
 import io.rollcall.engine.rows.Crowd;
+import io.rollcall.engine.write.DayBuffer;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import java.nio.BufferUnderflowException;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rollcall.engine.archive.Archiver;
 import io.rollcall.engine.archive.DayUpgrade;
-import io.rollcall.engine.write.Loaders;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.sample.Refills;
+import io.rollcall.engine.write.Loaders;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;

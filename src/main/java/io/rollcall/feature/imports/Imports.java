@@ -1,10 +1,10 @@
 package io.rollcall.feature.imports;
 
 import io.rollcall.engine.bitmap.BitmapBody;
-import io.rollcall.engine.write.Loader;
-import io.rollcall.engine.write.Loaders;
 import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Vocabulary;
+import io.rollcall.engine.write.Loader;
+import io.rollcall.engine.write.Loaders;
 import io.rollcall.feature.imports.Labels.Label;
 import io.rollcall.feature.imports.history.ImportRun;
 import io.rollcall.feature.imports.history.RunningImports;
