@@ -59,22 +59,6 @@ final class Backfill {
                         app.incarnation(), key -> tombstones.since(app, batch.takenAt() - MARGIN_MILLIS)));
     }
 
-    /** The whole hashes of some days' users, by their shortened ones; -1 for a user whom the journal lacks. */
-    Map<Long, Long> wholeHashes(List<Excerpt.SampledDay> days) {
-        Map<Long, Long> hashes = new HashMap<>();
-        days.forEach(day -> Arrays.stream(day.users()).forEach(user -> hashes.put(user, -1L)));
-        if (!hashes.isEmpty()) {
-            journal.read(
-                    0,
-                    journal.end(),
-                    (batch, position) -> batch.events().forEach(event -> {
-                        long hash = UserHash.of(event.user());
-                        hashes.replace(UserHash.user(hash), hash);
-                    }));
-        }
-        return hashes;
-    }
-
     /** Lets go of the apps of which something may have been deleted since an entry of the log was written. */
     void forgetAppsWithDeletions(LogPosition since) {
         apps.reload().await().indefinitely();

@@ -97,7 +97,7 @@ final class ChangeFormat {
                 case HORIZON -> changes.add(new Change.Horizon(text(in), day(in), day(in), day(in)));
                 case REMOVED -> changes.add(new Change.RemovedEvents(text(in), in.readLong(), Removal.parse(text(in))));
                 case ERASED -> changes.add(new Change.ErasedUser(text(in), in.readLong(), in.readLong()));
-                default -> changes.addAll(ReleasedSample.read(kind, in));
+                default -> changes.addAll(SampleV1.read(kind, in));
             }
         }
         return changes;

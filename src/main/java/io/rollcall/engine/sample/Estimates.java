@@ -31,15 +31,13 @@ public final class Estimates {
     private static final int WAIT_SECONDS = 10;
 
     private final Sample sample;
-    private final Backfill backfill;
     private final Peers peers;
     private final Roster roster;
     private final Instance self;
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
-    Estimates(Sample sample, Backfill backfill, Peers peers, Roster roster, Instance self) {
+    Estimates(Sample sample, Peers peers, Roster roster, Instance self) {
         this.sample = sample;
-        this.backfill = backfill;
         this.peers = peers;
         this.roster = roster;
         this.self = self;
@@ -58,12 +56,6 @@ public final class Estimates {
     /** This instance's answer to a peer. */
     byte[] answer(SampleQuery question) {
         return new Excerpt.Signed(self.id(), sample.excerpt(question)).write();
-    }
-
-    /** Its answer to a peer of the first release, which holds more of each hash than the sample now does. */
-    byte[] answerReleased(String app, String activity, Days days) {
-        Excerpt own = sample.excerpt(new SampleQuery(app, ReleasedSample.filter(activity), days, false));
-        return ReleasedSample.writeAnswer(self.id(), own, app, activity, backfill.wholeHashes(own.days()));
     }
 
     private FleetSample gather(SampleQuery question) {

@@ -63,18 +63,14 @@ record Excerpt(LogPosition cursor, LocalDate firstDay, LocalDate lastDay, boolea
         }
 
         byte[] write() {
-            ByteBuf out = day(head(), excerpt.firstDay());
-            excerpt.days()
-                    .forEach(sampled -> longs(day(out, sampled.day()).writeLong(sampled.limit()), sampled.users()));
-            return ByteBufUtil.getBytes(out);
-        }
-
-        /** How an answer of either version begins. */
-        ByteBuf head() {
             ByteBuf out = ChangeFormat.text(Unpooled.buffer(), instance)
                     .writeLong(excerpt.cursor().millis())
                     .writeLong(excerpt.cursor().sequence());
-            return day(out, excerpt.lastDay()).writeBoolean(excerpt.occurred());
+            day(out, excerpt.lastDay()).writeBoolean(excerpt.occurred());
+            day(out, excerpt.firstDay());
+            excerpt.days()
+                    .forEach(sampled -> longs(day(out, sampled.day()).writeLong(sampled.limit()), sampled.users()));
+            return ByteBufUtil.getBytes(out);
         }
     }
 }

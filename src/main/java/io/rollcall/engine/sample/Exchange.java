@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>When entries were trimmed before this copy read them, what it had from the log is dropped and read again. When
  * the log has lost entries that it did read, the copy is the better one: it puts back the lost deletions, then itself.
  *
- * <p>While an instance of the first release is on the roster, this one only reads.
+ * <p>While an instance of an earlier release is on the roster, this one only reads.
  */
 @Singleton
 final class Exchange {
@@ -51,7 +51,7 @@ final class Exchange {
     private long gaps;
     private long deletions;
     private long grown;
-    private boolean released;
+    private boolean ofVersion1;
     private @Nullable Rewrite untrimmed;
 
     // Positions in the journal: events before the first are in the log, and those before the second in the sample.
@@ -119,11 +119,11 @@ final class Exchange {
                 return false;
             }
             untrimmed = null;
-        } else if (rewrite == null && complete && (released || grown > sample.bytes() / 2 * 3 + SLACK_BYTES)) {
+        } else if (rewrite == null && complete && (ofVersion1 || grown > sample.bytes() / 2 * 3 + SLACK_BYTES)) {
             if (!wrote(log.beginRewrite(cursor))) {
                 return false;
             }
-            released = false;
+            ofVersion1 = false;
             LogPosition start = cursor;
             long gapsBefore = gaps;
             send(true);
@@ -153,7 +153,7 @@ final class Exchange {
                 continue;
             }
             grown = page.grown();
-            released = page.released();
+            ofVersion1 = page.ofVersion1();
             atEnd = cursor.equals(page.last());
         }
         if (backfillFrom != NOWHERE) {

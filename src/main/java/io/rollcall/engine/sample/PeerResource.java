@@ -1,5 +1,6 @@
 package io.rollcall.engine.sample;
 
+import io.rollcall.platform.http.Params;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.http.auth.Role;
@@ -35,32 +36,10 @@ public final class PeerResource {
             @RestQuery @Nullable String to,
             @RestQuery @Nullable String whole) {
         return estimates.answer(new SampleQuery(
-                given(incarnation),
+                Params.required("incarnation", incarnation),
                 filter == null ? EventFilter.ANY : EventFilter.parse(filter),
-                days(from, to),
+                new Days(Times.date("from", Params.required("from", from)), Times.date("to", Params.required("to", to))),
                 Boolean.parseBoolean(whole)));
     }
 
-    @GET
-    @Path("sample-1")
-    @RolesAllowed(Role.PEER)
-    @Operation(hidden = true)
-    public byte[] releasedExcerpt(
-            @RestQuery @Nullable String incarnation,
-            @RestQuery @Nullable String activity,
-            @RestQuery @Nullable String from,
-            @RestQuery @Nullable String to) {
-        return estimates.answerReleased(given(incarnation), given(activity), days(from, to));
-    }
-
-    private static Days days(@Nullable String from, @Nullable String to) {
-        return new Days(Times.date("from", given(from)), Times.date("to", given(to)));
-    }
-
-    private static String given(@Nullable String parameter) {
-        if (parameter == null) {
-            throw new BadInput("a parameter is missing; this route is for other instances");
-        }
-        return parameter;
-    }
 }

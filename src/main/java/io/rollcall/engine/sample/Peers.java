@@ -35,12 +35,10 @@ final class Peers {
 
     private final List<InetSocketAddress> names;
     private final PeerToken token;
-    private final StoreVersion version;
     private final long deadlineMillis;
     private final HttpClient http;
 
-    Peers(InstanceSettings instance, SampleSettings settings, PeerToken token, StoreVersion version, Vertx vertx) {
-        this.version = version;
+    Peers(InstanceSettings instance, SampleSettings settings, PeerToken token, Vertx vertx) {
         this.token = token;
         names = instance.peers().orElse(List.of()).stream().map(Peers::parse).toList();
         deadlineMillis = settings.peerDeadline().toMillis();
@@ -69,11 +67,6 @@ final class Peers {
     private Future<Answer> ask(InetSocketAddress address, SampleQuery question) {
         return get(address, question.uri())
                 .map(Excerpt.Signed::read)
-                // During a rolling upgrade, a peer may know only version 1.
-                .recover(failure -> ReleasedSample.uri(question)
-                        .filter(uri -> !version.current())
-                        .map(uri -> get(address, uri).map(bytes -> ReleasedSample.readAnswer(bytes, question.filter())))
-                        .orElseGet(() -> Future.failedFuture(failure)))
                 .timeout(deadlineMillis, TimeUnit.MILLISECONDS)
                 .map(signed -> new Answer(address, signed.instance(), signed.excerpt()))
                 .onFailure(failure -> LOG.debugf("The peer at %s gave no sample: %s", address, failure));

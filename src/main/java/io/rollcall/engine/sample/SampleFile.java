@@ -62,9 +62,9 @@ final class SampleFile {
     Progress load() {
         try {
             // A file of version 1 has the same records, and goes on under the new name.
-            Path released = file.resolveSibling("sample-1.log");
-            if (Files.exists(released)) {
-                Files.move(released, file, StandardCopyOption.ATOMIC_MOVE);
+            Path ofVersion1 = file.resolveSibling("sample-1.log");
+            if (Files.exists(ofVersion1)) {
+                Files.move(ofVersion1, file, StandardCopyOption.ATOMIC_MOVE);
             }
             if (Files.exists(file)) {
                 read();

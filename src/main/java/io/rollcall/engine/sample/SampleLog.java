@@ -29,9 +29,9 @@ final class SampleLog {
      * Some entries, and where the log ends.
      *
      * @param grown the bytes written since the log was last rewritten
-     * @param released whether it is still the log of version 1, which the next append takes over
+     * @param ofVersion1 whether it is still the log of version 1, which the next append takes over
      */
-    record Page(LogPosition last, long grown, boolean released, List<Entry> entries) {
+    record Page(LogPosition last, long grown, boolean ofVersion1, List<Entry> entries) {
         /** The place from which these entries go on. */
         LogPosition after() {
             return entries.isEmpty() ? last : entries.get(0).after();

@@ -17,11 +17,7 @@ record SampleQuery(String app, EventFilter filter, Days days, boolean whole) {
 
     /** As {@link PeerResource} takes it. */
     String uri() {
-        return uri("sample-2?filter=" + App.escape(filter.key()));
-    }
-
-    String uri(String start) {
-        return "/v1/peer/%s&incarnation=%s&from=%s&to=%s&whole=%s"
-                .formatted(start, app, days.first(), days.last(), whole);
+        return "/v1/peer/sample-2?filter=%s&incarnation=%s&from=%s&to=%s&whole=%s"
+                .formatted(App.escape(filter.key()), app, days.first(), days.last(), whole);
     }
 }

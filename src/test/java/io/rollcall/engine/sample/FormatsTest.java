@@ -95,43 +95,19 @@ class FormatsTest {
     }
 
     @Test
-    void peersOfBothVersionsAreUnderstood() throws IOException {
-        var current = Excerpt.Signed.read(golden("v2/peer-answer"));
-        for (var signed : List.of(current, ReleasedSample.readAnswer(golden("v1/peer-answer"), ANY))) {
-            var sample = BareSamples.empty();
-            record(sample, TODAY, 1, 3, null);
-            var question = new SampleQuery(APP, ANY, Days.of(TODAY), true);
-            var fleet = new FleetSample(question, List.of(signed.excerpt(), sample.excerpt(question)), 0);
-
-            assertEquals("instance1", signed.instance());
-            assertEquals(REACHED.cursor(), signed.excerpt().cursor());
-            assertEquals(TODAY, signed.excerpt().lastDay());
-            assertEquals(3, fleet.estimate(question.days(), 1).count());
-            assertEquals(
-                    UserHash.user(UserHash.of(42)),
-                    signed.excerpt().days().get(0).users()[0]);
-        }
-        assertArrayEquals(golden("v2/peer-answer"), current.write());
-    }
-
-    @Test
-    void peerOfTheFirstReleaseGetsWholeHashes() {
+    void peersAnswerIsReadAndWrittenAsItWas() throws IOException {
+        var signed = Excerpt.Signed.read(golden("v2/peer-answer"));
         var sample = BareSamples.empty();
-        record(sample, TODAY, 42, 43, "a b", "os:ios");
-        var activity = "all,os=ios";
-        var question = new SampleQuery(APP, ReleasedSample.filter(activity), Days.of(TODAY), false);
-        var hash = UserHash.of(42);
+        record(sample, TODAY, 1, 3, null);
+        var question = new SampleQuery(APP, ANY, Days.of(TODAY), true);
+        var fleet = new FleetSample(question, List.of(signed.excerpt(), sample.excerpt(question)), 0);
 
-        var answer = ReleasedSample.writeAnswer(
-                "i", sample.excerpt(question), APP, activity, Map.of(UserHash.user(hash), hash));
-
-        assertEquals("03ee498598113c54", HexFormat.of().formatHex(answer, answer.length - 8, answer.length));
-        assertEquals(
-                LogPosition.NONE,
-                ReleasedSample.readAnswer(answer, ANY).excerpt().cursor());
-        assertEquals(
-                "/v1/peer/sample-1?activity=all%2Cos%3Dios&incarnation=k3x9a0b1c&from=2026-03-31&to=2026-03-31&whole=false",
-                ReleasedSample.uri(question).orElseThrow());
+        assertEquals("instance1", signed.instance());
+        assertEquals(REACHED.cursor(), signed.excerpt().cursor());
+        assertEquals(TODAY, signed.excerpt().lastDay());
+        assertEquals(3, fleet.estimate(question.days(), 1).count());
+        assertEquals(UserHash.user(UserHash.of(42)), signed.excerpt().days().get(0).users()[0]);
+        assertArrayEquals(golden("v2/peer-answer"), signed.write());
     }
 
     @ParameterizedTest
