@@ -5,7 +5,7 @@
 
   <groupId>io.rollcall</groupId>
   <artifactId>rollcall</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <name>Rollcall</name>
   <description>Who was here, and when? Exact answers from bitmaps in stock Redis.</description>
 

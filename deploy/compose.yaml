@@ -3,7 +3,7 @@ name: rollcall
 
 services:
   rollcall:
-    image: rollcall:1.0.0
+    image: rollcall:2.0.0
     build:
       context: ..
       dockerfile: src/main/docker/Dockerfile.native
@@ -12,11 +12,15 @@ services:
       ROLLCALL_AUTH_ADMIN_KEYS: ${ROLLCALL_AUTH_ADMIN_KEYS:?choose a key, for example with openssl rand -hex 24}
       ROLLCALL_AUTH_WRITE_KEYS: ${ROLLCALL_AUTH_WRITE_KEYS:-}
       ROLLCALL_AUTH_READ_KEYS: ${ROLLCALL_AUTH_READ_KEYS:-}
+      ROLLCALL_AUTH_INGEST_KEYS: ${ROLLCALL_AUTH_INGEST_KEYS:-}
+      ROLLCALL_AUTH_ANALYST_KEYS: ${ROLLCALL_AUTH_ANALYST_KEYS:-}
+      ROLLCALL_AUTH_MODERATE_KEYS: ${ROLLCALL_AUTH_MODERATE_KEYS:-}
+      ROLLCALL_AUTH_BACKUP_KEYS: ${ROLLCALL_AUTH_BACKUP_KEYS:-}
     ports:
       - 127.0.0.1:8080:8080
     volumes:
       - rollcall:/data
-    tmpfs:
+      # Uploads wait here. In a tmpfs they would count towards mem_limit.
       - /tmp
     read_only: true
     cap_drop: [ALL]

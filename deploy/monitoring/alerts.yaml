@@ -1,13 +1,17 @@
-# Prometheus rules. RollcallDown assumes that the scrape job is named rollcall.
+# Prometheus rules.
 groups:
   - name: rollcall
     rules:
       - alert: RollcallDown
-        expr: up{job="rollcall"} == 0 or absent(up{job="rollcall"})
+        # A target is Rollcall if its job is named so, or if it has given Rollcall's metrics in the last day.
+        expr: >-
+          up{job=~".*rollcall.*"} == 0
+          or (up == 0 and on (job, instance) last_over_time(rollcall_exact[1d]))
+          or absent(rollcall_exact)
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "{{ or $labels.instance $labels.job }} does not answer"
+          summary: "{{ or $labels.instance `Rollcall` }} does not answer"
           description: Keep its volume. Its journal may hold events that Redis lacks.
 
       - alert: RollcallDegraded

@@ -45,7 +45,7 @@ spec:
               app.kubernetes.io/name: rollcall
       containers:
         - name: rollcall
-          image: rollcall:1.0.0
+          image: rollcall:2.0.0
           envFrom:
             - configMapRef:
                 name: rollcall

@@ -52,6 +52,19 @@ tests:
         eval_time: 80m
         exp_samples: []
 
+  # One job scrapes every pod. Rollcall's "gone" stops answering, and so does some other program.
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="pods", instance="well"}', values: 1x30}
+      - {series: 'rollcall_exact{job="pods", instance="well"}', values: 1x30}
+      - {series: 'up{job="pods", instance="gone"}', values: 1x9 0x20}
+      - {series: 'rollcall_exact{job="pods", instance="gone"}', values: 1x9 stale}
+      - {series: 'up{job="pods", instance="other"}', values: 1x9 0x20}
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="RollcallDown", alertstate="firing"})
+        eval_time: 25m
+        exp_samples: [{labels: '{instance="gone"}', value: 1}]
+
   # Each app has six hours of figures, and the same hours a week later. Only "fell" may raise the alert.
   - interval: 5m
     input_series:

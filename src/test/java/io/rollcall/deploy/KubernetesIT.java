@@ -4,14 +4,18 @@ import static io.rollcall.testing.Protection.PASSWORD;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsInAnyOrder;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.hasItem;
+import static org.hamcrest.Matchers.matchesPattern;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.restassured.http.ContentType;
+import io.rollcall.testing.Machine;
 import io.rollcall.testing.RedisDeployment;
 import io.rollcall.testing.RedisServer;
 import io.rollcall.testing.Service;
@@ -19,6 +23,8 @@ import io.rollcall.testing.TestApp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +34,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -119,6 +126,79 @@ class KubernetesIT {
                             .getInt("count"));
             assertEquals(401, app.get("wau").statusCode());
         }
+    }
+
+    @Test
+    void backupJobSavesEveryAppWithABackupKey(@TempDir Path volume) throws IOException {
+        var pod = applyExtra("backup.yaml", "cronjob/rollcall-backup").at("/spec/jobTemplate/spec/template/spec");
+        assertThat(kubernetes.admit((ObjectNode) pod), containsString("created"));
+        var old =
+                Files.setLastModifiedTime(Files.createFile(volume.resolve("old.rollcall.gz")), FileTime.fromMillis(0));
+        try (var redis = RedisServer.start();
+                var service = withKeys(redis)) {
+            service.request()
+                    .header("Authorization", "Bearer an-admin-key")
+                    .body("{\"tagsFrom\": {\"name\": \"a.b\"}}")
+                    .put("/v1/apps/shop")
+                    .then()
+                    .statusCode(201);
+
+            Machine.run(
+                    "env",
+                    "-C",
+                    volume.toString(),
+                    "ROLLCALL=" + service.uri(""),
+                    "KEY=a-backup-key",
+                    "sh",
+                    "-euc",
+                    pod.at("/containers/0/args/0").asText());
+        }
+
+        assertThat(
+                List.of(volume.toFile().list()),
+                containsInAnyOrder(matchesPattern("default\\..+\\.gz"), matchesPattern("shop\\..+\\.gz")));
+        assertFalse(Files.exists(old));
+    }
+
+    @Test
+    void ingressExposesOnlyWhatAnIngestKeyMayCall() throws IOException {
+        var paths = applyExtra("ingress.yaml", "ingress/rollcall-ingest").at("/spec/rules/0/http/paths");
+        try (var redis = RedisServer.start();
+                var service = withKeys(redis)) {
+            Map<String, Map<String, Object>> routes =
+                    ok(service.request().get("/q/openapi?format=json")).path("paths");
+            for (var rule : paths) {
+                var exposed = rule.get("path").asText();
+                boolean prefix = rule.get("pathType").asText().equals("Prefix");
+                var statuses = new ArrayList<Integer>();
+                routes.forEach((route, methods) -> {
+                    var path = route.replace("{app}", "default").replaceAll("\\{[^}]*}", "x");
+                    if (path.equals(exposed) || (prefix && path.startsWith(exposed + "/"))) {
+                        methods.keySet()
+                                .forEach(method -> statuses.add(service.request()
+                                        .header("Authorization", "Bearer an-ingest-key")
+                                        .request(method, path)
+                                        .statusCode()));
+                    }
+                });
+                assertFalse(statuses.isEmpty() || statuses.contains(403), exposed + " " + statuses);
+            }
+        }
+    }
+
+    private static Service withKeys(RedisServer redis) {
+        return new Service()
+                .redis(redis)
+                .env("ROLLCALL_AUTH_ADMIN_KEYS", "an-admin-key")
+                .env("ROLLCALL_AUTH_BACKUP_KEYS", "a-backup-key")
+                .env("ROLLCALL_AUTH_INGEST_KEYS", "an-ingest-key")
+                .start();
+    }
+
+    private static JsonNode applyExtra(String file, String object) throws IOException {
+        apply("trial");
+        kubernetes.kubectl("apply", "--validate=strict", "--filename=deploy/kubernetes/extras/" + file);
+        return kubernetes.get(object);
     }
 
     private static void apply(String overlay) {

@@ -1,8 +1,7 @@
 package io.rollcall.engine.sample;
 
-import io.rollcall.platform.http.Params;
 import io.rollcall.engine.model.EventFilter;
-import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.http.Params;
 import io.rollcall.platform.http.auth.Role;
 import io.rollcall.platform.time.Days;
 import io.rollcall.platform.time.Times;
@@ -38,8 +37,8 @@ public final class PeerResource {
         return estimates.answer(new SampleQuery(
                 Params.required("incarnation", incarnation),
                 filter == null ? EventFilter.ANY : EventFilter.parse(filter),
-                new Days(Times.date("from", Params.required("from", from)), Times.date("to", Params.required("to", to))),
+                new Days(
+                        Times.date("from", Params.required("from", from)), Times.date("to", Params.required("to", to))),
                 Boolean.parseBoolean(whole)));
     }
-
 }

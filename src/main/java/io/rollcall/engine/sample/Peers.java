@@ -3,7 +3,6 @@ package io.rollcall.engine.sample;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.rollcall.platform.app.InstanceSettings;
-import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.http.auth.PeerToken;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

@@ -5,23 +5,16 @@ import static io.rollcall.engine.sample.ChangeFormat.text;
 import static io.rollcall.engine.sample.sketch.SampledKeys.UNKNOWN;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.rollcall.engine.model.Combination;
-import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Removal;
 import io.rollcall.engine.sample.sketch.SampledKeys;
 import io.rollcall.engine.sample.sketch.Sketch;
 import io.rollcall.engine.sample.sketch.UserHash;
-import io.rollcall.platform.app.App;
 import io.rollcall.platform.time.Days;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 
 /**
  * Reads version 1 of the sample. It had a sketch for each

@@ -1,5 +1,6 @@
 package io.rollcall.feature.admin;
 
+import io.quarkus.runtime.ApplicationConfig;
 import io.rollcall.engine.fleet.DataLoss;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.ingest.IngestCounters;
@@ -24,8 +25,10 @@ final class EventsCheck implements AsyncHealthCheck {
     private final Exactness exactness;
     private final DataLoss loss;
     private final IngestCounters counters;
+    private final String version;
 
-    EventsCheck(Journal journal, Exactness exactness, DataLoss loss, IngestCounters counters) {
+    EventsCheck(Journal journal, Exactness exactness, DataLoss loss, IngestCounters counters, ApplicationConfig build) {
+        version = build.version().orElseThrow();
         this.journal = journal;
         this.exactness = exactness;
         this.loss = loss;
@@ -38,6 +41,7 @@ final class EventsCheck implements AsyncHealthCheck {
         Optional<Outage> outage = exactness.outage();
         HealthCheckResponseBuilder answer = HealthCheckResponse.named("events")
                 .status(refusal.isEmpty())
+                .withData("version", version)
                 .withData("mode", outage.isPresent() ? "degraded" : "normal")
                 .withData("backlog", counters.pending())
                 .withData("exact", exactness.exact())

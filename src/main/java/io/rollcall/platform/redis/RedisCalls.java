@@ -227,7 +227,9 @@ public final class RedisCalls {
                                         Duration.ofMillis(1),
                                         Duration.ofMillis(5),
                                         Duration.ofMillis(25),
-                                        Duration.ofMillis(250))
+                                        Duration.ofMillis(250),
+                                        Duration.ofSeconds(1),
+                                        Duration.ofSeconds(10))
                                 .register(meters));
     }
 

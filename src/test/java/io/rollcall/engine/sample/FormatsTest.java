@@ -24,7 +24,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,7 +105,8 @@ class FormatsTest {
         assertEquals(REACHED.cursor(), signed.excerpt().cursor());
         assertEquals(TODAY, signed.excerpt().lastDay());
         assertEquals(3, fleet.estimate(question.days(), 1).count());
-        assertEquals(UserHash.user(UserHash.of(42)), signed.excerpt().days().get(0).users()[0]);
+        assertEquals(
+                UserHash.user(UserHash.of(42)), signed.excerpt().days().get(0).users()[0]);
         assertArrayEquals(golden("v2/peer-answer"), signed.write());
     }
 
