@@ -22,7 +22,8 @@ public record ErasedUser(String digest, @Nullable Position position) {
     }
 
     static String digestOf(UserId user) {
-        return DigestUtils.sha256Hex(user.text());
+        // No id begins with a blank.
+        return DigestUtils.sha256Hex(user instanceof UserId.Anonymous ? " " + user.text() : user.text());
     }
 
     /** Empty for a tombstone of something else. */

@@ -43,6 +43,10 @@ public final class RecordFormat {
     private static final int AMOUNT = 16;
     private static final int ID = 32;
     private static final int NUMBER = 64;
+    private static final int ANONYMOUS = 128;
+
+    private static final List<IdLink.Reach> REACHES =
+            List.of(IdLink.Reach.VISITOR, IdLink.Reach.UNLESS_USER, IdLink.Reach.OR_USER);
 
     /** The flags, the time, a numeric user, the amount, the id and the number. */
     private static final int MAX_FIXED_BYTES = 1 + 8 + 8 + 8 + 8 + 4;
@@ -58,6 +62,10 @@ public final class RecordFormat {
         for (Event event : batch.events()) {
             put(out, event, !event.combination().equals(previous));
             previous = event.combination();
+        }
+        for (IdLink link : batch.links()) {
+            putUser(out.put((byte) (flagsOf(link.from()) | REACHES.indexOf(link.reach()))), link.from());
+            putUser(out.put((byte) flagsOf(link.user())), link.user());
         }
         int length = out.position() - HEADER_BYTES;
         return out.putInt(0, MARKER + VERSION)
@@ -114,7 +122,7 @@ public final class RecordFormat {
         for (int left = in.getInt(); left > 0; left--) {
             int flags = in.get();
             Moment moment = moment(flags & MOMENT_KIND, in.getLong(), version);
-            UserId user = (flags & NUMERIC_USER) != 0 ? UserId.of(in.getLong()) : new UserId.Textual(text(in));
+            UserId user = user(flags, in);
             if ((flags & NEW_COMBINATION) != 0) {
                 combination = known.get(known.of(version == 1 ? keyOfActivities(in) : text(in)));
             }
@@ -122,11 +130,42 @@ public final class RecordFormat {
             long id = (flags & ID) != 0 ? in.getLong() : EventIds.NONE;
             events.add(new Event(user, moment, combination, amount, id, (flags & NUMBER) != 0 ? in.getInt() : 1));
         }
-        return new Batch(app, incarnation, takenAt, events);
+        List<IdLink> links = new ArrayList<>();
+        while (in.hasRemaining()) {
+            int flags = in.get();
+            links.add(new IdLink(user(flags, in), user(in.get(), in), REACHES.get(flags & MOMENT_KIND)));
+        }
+        return new Batch(app, incarnation, takenAt, events, links);
+    }
+
+    private static UserId user(int flags, ByteBuffer in) {
+        UserId id = (flags & NUMERIC_USER) != 0 ? UserId.of(in.getLong()) : new UserId.Textual(text(in));
+        return (flags & ANONYMOUS) != 0 ? new UserId.Anonymous(id) : id;
+    }
+
+    private static int flagsOf(UserId user) {
+        if (user instanceof UserId.Anonymous visitor) {
+            return ANONYMOUS | flagsOf(visitor.id());
+        }
+        return user instanceof UserId.Numeric ? NUMERIC_USER : 0;
+    }
+
+    private static void putUser(ByteBuffer out, UserId user) {
+        if (user instanceof UserId.Anonymous visitor) {
+            putUser(out, visitor.id());
+        } else if (user instanceof UserId.Numeric number) {
+            out.putLong(number.value());
+        } else {
+            putText(out, user.text());
+        }
+    }
+
+    private static int mostTextBytes(UserId user) {
+        return user instanceof UserId.Numeric ? 0 : 3 * user.text().length();
     }
 
     private static void put(ByteBuffer out, Event event, boolean newCombination) {
-        int flags = (event.user() instanceof UserId.Numeric ? NUMERIC_USER : 0)
+        int flags = flagsOf(event.user())
                 | (newCombination ? NEW_COMBINATION : 0)
                 | (event.hasAmount() ? AMOUNT : 0)
                 | (event.id() != EventIds.NONE ? ID : 0)
@@ -140,11 +179,7 @@ public final class RecordFormat {
             out.put((byte) (flags | DAY))
                     .putLong(((Moment.Day) event.moment()).date().toEpochDay());
         }
-        if (event.user() instanceof UserId.Numeric number) {
-            out.putLong(number.value());
-        } else {
-            putText(out, event.user().text());
-        }
+        putUser(out, event.user());
         if (newCombination) {
             putText(out, event.combination().key());
         }
@@ -184,12 +219,14 @@ public final class RecordFormat {
                 HEADER_BYTES + 16 + batch.app().length() + batch.incarnation().length();
         Combination previous = null;
         for (Event event : batch.events()) {
-            bytes += MAX_FIXED_BYTES
-                    + (event.user() instanceof UserId.Textual id ? 3 * id.text().length() : 0);
+            bytes += MAX_FIXED_BYTES + mostTextBytes(event.user());
             if (!event.combination().equals(previous)) {
                 previous = event.combination();
                 bytes += 2 + previous.key().length();
             }
+        }
+        for (IdLink link : batch.links()) {
+            bytes += 2 * (1 + Long.BYTES) + mostTextBytes(link.from()) + mostTextBytes(link.user());
         }
         return bytes;
     }

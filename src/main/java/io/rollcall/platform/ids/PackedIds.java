@@ -3,6 +3,7 @@ package io.rollcall.platform.ids;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.UUID;
 
@@ -13,6 +14,7 @@ public final class PackedIds {
     private static final byte LOWER_HEX = 'x';
     private static final byte UPPER_HEX = 'X';
     private static final byte TEXT = 't';
+    private static final byte ANONYMOUS = 'a';
     private static final int SHORTEST_DIGEST = 16;
 
     private PackedIds() {}
@@ -20,6 +22,9 @@ public final class PackedIds {
     public static byte[] pack(UserId user) {
         if (user instanceof UserId.Numeric number) {
             return ByteBuffer.allocate(9).put(NUMBER).putLong(number.value()).array();
+        }
+        if (user instanceof UserId.Anonymous visitor) {
+            return tagged(ANONYMOUS, pack(visitor.id()));
         }
         String text = user.text();
         if (isUuid(text)) {
@@ -46,6 +51,7 @@ public final class PackedIds {
             case LOWER_HEX -> new UserId.Textual(HexFormat.of().formatHex(packed, 1, packed.length));
             case UPPER_HEX -> new UserId.Textual(HexFormat.of().withUpperCase().formatHex(packed, 1, packed.length));
             case TEXT -> new UserId.Textual(new String(packed, 1, packed.length - 1, UTF_8));
+            case ANONYMOUS -> new UserId.Anonymous(unpack(Arrays.copyOfRange(packed, 1, packed.length)));
             default -> throw new IllegalArgumentException("Unknown kind of packed id: " + packed[0]);
         };
     }

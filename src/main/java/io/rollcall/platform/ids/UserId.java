@@ -28,12 +28,28 @@ public sealed interface UserId {
     /** Any other id. Get one from {@link UserId#parse}. */
     record Textual(String text) implements UserId {}
 
+    /** A visitor who has not logged in. Anonymous 17 is not user 17. Get one from {@link UserId#anonymous}. */
+    record Anonymous(UserId id) implements UserId {
+        @Override
+        public String text() {
+            return id.text();
+        }
+    }
+
+    static Anonymous anonymous(String given) {
+        return new Anonymous(parse("anonymousId", given));
+    }
+
     static UserId of(long number) {
         return number < 0 ? new Textual(Long.toString(number)) : new Numeric(number);
     }
 
     static UserId parse(String given) {
-        String text = Text.bounded("user", given.strip(), MAX_BYTES);
+        return parse("user", given);
+    }
+
+    private static UserId parse(String name, String given) {
+        String text = Text.bounded(name, given.strip(), MAX_BYTES);
         long number = plainNumber(text);
         if (number >= 0) {
             return new Numeric(number);

@@ -23,6 +23,9 @@ public final class UserHash {
         if (user instanceof UserId.Numeric id) {
             return of(id.value());
         }
+        if (user instanceof UserId.Anonymous visitor) {
+            return of(~of(visitor.id()));
+        }
         String text = user.text();
         long state = ~text.length() * GOLDEN_RATIO;
         for (int i = 0; i < text.length(); i++) {
