@@ -67,7 +67,7 @@ public final class Bench implements Callable<Integer> {
             description =
                     "shop (or its parts: year, idle, extremes), million, live (traffic, sdks, checks), history, kinds, counts, series,"
                             + " peers, funnel, writes (requests, checks, batches), lists, leaders, filters, sizes, scale, archive, cluster, startup,"
-                            + " soak. Default: all but kinds and soak")
+                            + " soak. Default: all but soak")
     List<String> named = new ArrayList<>();
 
     private Bench() {
@@ -135,7 +135,7 @@ public final class Bench implements Callable<Integer> {
     private List<String> chosen() {
         if (named.isEmpty()) {
             return scenarios.keySet().stream()
-                    .filter(name -> !name.equals("soak") && !name.equals("kinds"))
+                    .filter(name -> !name.equals("soak"))
                     .toList();
         }
         List<String> chosen = named.stream()

@@ -1,6 +1,7 @@
 package io.rollcall.bench.rig;
 
 import io.rollcall.bench.data.DayKind;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,10 +13,20 @@ public final class Options {
     public static final Path ROOT = Path.of(System.getProperty("rollcall.root", "."));
     public static final Path JAR = ROOT.resolve("target/quarkus-app/quarkus-run.jar");
 
+    private static final String FIRST_RELEASE = "af50d6b";
+
+    /** A figure of the scenario kinds. */
+    public enum Figure {
+        RANGE,
+        RETENTION,
+        MAU,
+        BATCHES
+    }
+
     @Option(names = "--service", description = "Rollcall's jar or native executable. Default: this checkout's jar")
     public Path service = JAR;
 
-    @Option(names = "--beside", description = "Another build's jar or executable, for the scenario kinds")
+    @Option(names = "--beside", description = "The other build in kinds. Default: the first release, built from git")
     public @Nullable Path beside;
 
     @Option(names = "--flag", description = "An option for the service's JVM or executable, such as -Dname=value")
@@ -75,6 +86,9 @@ public final class Options {
     @Option(names = "--kinds", split = ",", description = "Days in the scenario kinds. Default: ${DEFAULT-VALUE}")
     public List<DayKind> kinds = List.of(DayKind.values());
 
+    @Option(names = "--figures", split = ",", description = "What kinds measures. Default: ${DEFAULT-VALUE}")
+    public List<Figure> figures = List.of(Figure.values());
+
     @Option(names = "--peer-users", description = "Users in the scenario peers. Default: ${DEFAULT-VALUE}")
     public long peerUsers = 10_000_000;
 
@@ -86,6 +100,15 @@ public final class Options {
 
     @Option(names = "--soak-seconds", description = "Default: ${DEFAULT-VALUE}")
     public int soakSeconds = 600;
+
+    /** The build that Rollcall is measured beside. */
+    public Path otherBuild() throws IOException, InterruptedException {
+        if (beside != null) {
+            return beside;
+        }
+        var build = new ProcessBuilder(ROOT.resolve("scripts/build-release").toString(), FIRST_RELEASE);
+        return Path.of(Program.output(build).strip().lines().reduce("", (earlier, last) -> last));
+    }
 
     public boolean nativeImage() {
         return !Service.isJar(service);

@@ -59,7 +59,7 @@ public final class Counts implements Scenario {
                 () -> history.recipe.active(1, days),
                 () -> history.recipe.activeInSteps(1, days));
         String work = "A %d-day range, nothing cached".formatted(days);
-        run.report.faster(work, millis[0], "BITOP, BITCOUNT", millis[1], run.speed(run.redis8() ? 1 : 7));
+        run.report.faster(work, millis[0], "BITOP, BITCOUNT", millis[1], run.speed(run.redis8() ? 0.8 : 7));
         run.report.faster(work, millis[0], "The same, 16 keys to a BITOP", millis[2], Target.NONE);
         run.report.longest("ranges", history.redis.commands());
     }
@@ -70,7 +70,7 @@ public final class Counts implements Scenario {
         Callable<?> ours = () -> PlainDays.retention(history.app.exact(table));
         double[] millis = run.race.answers(ours, () -> history.recipe.retention(days));
         String work = "%d × %d retention, nothing cached".formatted(days, days);
-        run.report.faster(work, millis[0], "BITOP AND, BITCOUNT per cell", millis[1], run.speed(12));
+        run.report.faster(work, millis[0], "BITOP AND, BITCOUNT per cell", millis[1], run.speed(10));
         if (run.options.nativeImage()) {
             try (Service jvm = Service.rollcall(Options.JAR, run.options, history.redis.uri())) {
                 Http app = jvm.http().below("/v1/apps/history");

@@ -10,21 +10,20 @@ import io.rollcall.bench.report.Target;
 import io.rollcall.bench.report.Unit;
 import io.rollcall.bench.rig.Background;
 import io.rollcall.bench.rig.Http;
+import io.rollcall.bench.rig.Options.Figure;
 import io.rollcall.bench.rig.Race;
 import io.rollcall.bench.rig.Redis;
 import io.rollcall.bench.rig.Service;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The main figures for direct ids on unnamed, named and tagged days; with {@code --beside}, beside another build's. */
+/** The main figures for direct ids on unnamed, named and tagged days, beside the first release's. */
 public final class Kinds implements Scenario {
     private static final int MONTH = 30;
-    private static final Target AS_FAST = Target.atLeast(0.8);
+    private static final Target AS_FAST = Target.atMost(1.1);
     private static final Target AS_SMALL = Target.atMost(1.05);
-    private static final String OTHER = "The other build";
 
     private interface Measure {
         Race.Trial of(Build build) throws Exception;
@@ -38,90 +37,75 @@ public final class Kinds implements Scenario {
     }
 
     private static void measure(Run run, DayKind kind) throws Exception {
-        List<Build> builds = new ArrayList<>();
-        try {
-            builds.add(new Build(run, run.options.service, kind));
-            if (run.options.beside != null) {
-                builds.add(new Build(run, run.options.beside, kind));
-            }
-            compare(run, kind, builds);
-        } finally {
-            for (Build build : builds) {
-                build.close();
-            }
-        }
-    }
-
-    private static void compare(Run run, DayKind kind, List<Build> builds) throws Exception {
-        int days = run.options.days;
-        Population population = new Population(run.options.users);
-        for (int ago = days; ago >= 0; ago--) {
-            kind.load(population, ago, builds.stream().map(build -> build.app).toList());
-        }
-        String of = ", " + name(kind);
-        double[] sizes = new double[builds.size()];
-        for (int i = 0; i < sizes.length; i++) {
-            builds.get(i).redis.settledBytes();
-            sizes[i] = builds.get(i).redis.bytesWithoutSample() / 1e6 / (days + 1);
-        }
-        row(run, "A day in Redis" + of, Unit.MB, sizes);
-
-        PlainDays truth = kind.asked(PlainDays.last(days + 1, population));
-        long active = truth.active(1, days);
-        String range = population.pastRange(days) + kind.filter();
-        row(
-                run,
-                "A %d-day range, nothing cached".formatted(days) + of,
-                Unit.MILLIS,
-                warmMedians(run, builds, build -> run.race.timed(() -> Race.agree(active, build.app.count(range)))));
-
-        List<List<Long>> cohorts = truth.retention().subList(1, days + 1);
-        String table = population.retention(days) + kind.filter();
-        row(
-                run,
-                "%d × %d retention, nothing cached".formatted(days, days) + of,
-                Unit.MILLIS,
-                warmMedians(
-                        run,
-                        builds,
-                        build -> run.race.timed(
-                                () -> Race.agree(cohorts, PlainDays.retention(build.app.exact(table))))));
-
-        String mau = "/mau?window=rolling" + kind.filter();
-        row(run, "Today's rolling MAU, under writes" + of, Unit.MILLIS, warmMedians(run, builds, build -> () -> {
-            try (Background writes = new Background(build.writer::writeAndPause)) {
-                return run.race.timed(() -> build.app.count(mau)).run();
-            }
-        }));
-        row(run, "JSON Lines batches" + of, Unit.PER_SECOND, warmMedians(run, builds, build -> build::batches));
-        for (Build build : builds) {
-            Race.agree(build.trueMau(population, days), build.app.count(mau));
-        }
-        run.report.longest(name(kind), builds.get(0).redis.commands());
-    }
-
-    /** As many rounds to warm up as to measure. */
-    private static double[] warmMedians(Run run, List<Build> builds, Measure measure) throws Exception {
-        Race.Trial[] trials = new Race.Trial[builds.size()];
-        for (int i = 0; i < trials.length; i++) {
-            trials[i] = measure.of(builds.get(i));
-        }
-        run.race.medians(trials);
-        return run.race.medians(trials);
-    }
-
-    private static void row(Run run, String work, Unit unit, double[] figures) {
-        if (figures.length == 1) {
-            run.report.figure(work, unit, figures[0], Target.NONE);
-        } else if (unit == Unit.MILLIS) {
-            run.report.faster(work, figures[0], OTHER, figures[1], AS_FAST);
-        } else {
-            run.report.ratio(work, unit, figures[0], OTHER, figures[1], unit == Unit.MB ? AS_SMALL : AS_FAST);
+        try (Build ours = new Build(run, run.options.service, kind);
+                Build other = new Build(run, run.options.otherBuild(), kind)) {
+            new Comparison(run, kind, new Population(run.options.users), ours, other).report();
         }
     }
 
     private static String name(DayKind kind) {
         return kind.name().toLowerCase(Locale.ROOT) + " days";
+    }
+
+    private record Comparison(Run run, DayKind kind, Population population, Build ours, Build other) {
+        void report() throws Exception {
+            int days = run.options.days;
+            for (int ago = days; ago >= 0; ago--) {
+                kind.load(population, ago, List.of(ours.app, other.app));
+            }
+            row("A day in Redis", Unit.MB, AS_SMALL, ours.megabytes() / (days + 1), other.megabytes() / (days + 1));
+            PlainDays truth = kind.asked(PlainDays.last(days + 1, population));
+            String mau = "/mau?window=rolling" + kind.filter();
+            for (Figure figure : run.options.figures) {
+                switch (figure) {
+                    case RANGE -> range(days, truth.active(1, days));
+                    case RETENTION -> retention(days, truth.retention().subList(1, days + 1));
+                    case MAU ->
+                        race("Today's rolling MAU, under writes", build -> () -> {
+                            try (Background writes = new Background(build.writer::writeAndPause)) {
+                                return run.race
+                                        .timed(() -> build.app.count(mau))
+                                        .run();
+                            }
+                        });
+                    case BATCHES ->
+                        race(
+                                String.format(Locale.ROOT, "%,d events in JSON Lines batches", run.options.events),
+                                build -> build::batches);
+                }
+            }
+            for (Build build : List.of(ours, other)) {
+                Race.agree(build.trueMau(population, days), build.app.count(mau));
+            }
+            run.report.longest(name(kind), ours.redis.commands());
+        }
+
+        private void range(int days, long active) throws Exception {
+            String range = population.pastRange(days) + kind.filter();
+            race(
+                    "A %d-day range, nothing cached".formatted(days),
+                    build -> run.race.timed(() -> Race.agree(active, build.app.count(range))));
+        }
+
+        private void retention(int days, List<List<Long>> cohorts) throws Exception {
+            String table = population.retention(days) + kind.filter();
+            race(
+                    "%d × %d retention, nothing cached".formatted(days, days),
+                    build -> run.race.timed(() -> Race.agree(cohorts, PlainDays.retention(build.app.exact(table)))));
+        }
+
+        /** As many rounds to warm up as to measure. */
+        private void race(String work, Measure measure) throws Exception {
+            Race.Trial[] trials = {measure.of(ours), measure.of(other)};
+            run.race.medians(trials);
+            double[] millis = run.race.medians(trials);
+            row(work, Unit.MILLIS, AS_FAST, millis[0], millis[1]);
+        }
+
+        private void row(String work, Unit unit, Target target, double figure, double its) {
+            String baseline = run.options.beside == null ? "The first release" : "The other build";
+            run.report.ratio(work + ", " + name(kind), unit, figure, baseline, its, target);
+        }
     }
 
     /** One build, on a Redis of its own. Batches go on through the users where the single events stopped. */
@@ -145,11 +129,16 @@ public final class Kinds implements Scenario {
             round = run.options.events;
         }
 
+        double megabytes() throws Exception {
+            redis.settledBytes();
+            return redis.bytesWithoutSample() / 1e6;
+        }
+
         double batches() throws Exception {
             long[] next = users.users((long) writer.written() + batched, round);
             batched += round;
             List<byte[]> batches = Bodies.batches(round, i -> kind.event(next[i]) + "\n");
-            return Race.rate(round, () -> {
+            return Race.millis(() -> {
                 Bodies.post(app, batches);
                 service.awaitReplay();
             });
