@@ -68,7 +68,7 @@ public record Showcase(TestApp app, QuickClient client) {
         send("PUT filters/seen", "{\"capacity\": 100000, \"errorRate\": 0.01}");
         send("PUT filters/vast", "{\"capacity\": 800000000, \"errorRate\": 0.01}");
         send("PUT fields/level", "{\"bits\": 5, \"overflow\": \"wrap\"}");
-        send("PUT fields/balance", "{\"bits\": 64, \"signed\": true}");
+        send("PUT fields/balance", "{\"bits\": 64, \"signed\": true, \"overflow\": \"saturate\"}");
         send("PUT counters/stock", "{\"value\": 100, \"min\": 0, \"oncePerUser\": true}");
         send("PUT timelines/up", "{\"slotMinutes\": 6}");
         send("PUT experiments/checkout", "{\"arms\": {\"control\": 1, \"new\": 1}}");

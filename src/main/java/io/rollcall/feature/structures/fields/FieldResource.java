@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/v1/apps/{app}/fields")
 @Tag(name = "Fields")
 public final class FieldResource {
-    @Schema(examples = "{\"bits\": 5, \"signed\": false, \"overflow\": \"saturate\"}")
+    @Schema(examples = "{\"bits\": 5, \"signed\": false, \"overflow\": \"fail\"}")
     record FieldType(
             @Schema(required = true) @Nullable Integer bits,
             @Nullable Boolean signed,
@@ -67,8 +67,8 @@ public final class FieldResource {
         Packing packing = new Packing(
                 Params.field("bits", type.bits()),
                 requireNonNullElse(type.signed(), false),
-                Params.choice("overflow", type.overflow(), Overflow.SATURATE));
-        return Answers.of(fields.define(app, name, packing));
+                Params.choice("overflow", type.overflow(), Overflow.FAIL));
+        return Answers.of(fields.define(app, name, packing, type.overflow() != null));
     }
 
     @GET

@@ -40,11 +40,14 @@ final class Fields {
         this.definitions = definitions;
     }
 
-    Defined<Field> define(String app, String name, Packing wanted) {
+    /** A request that names no overflow leaves a field the one that it has. */
+    Defined<Field> define(String app, String name, Packing wanted, boolean namesOverflow) {
         return definitions
                 .define(app, KIND, name, before -> {
                     Packing packing = before.orElse(wanted);
-                    if (!packing.equals(wanted)) {
+                    if (packing.bits() != wanted.bits()
+                            || packing.signed() != wanted.signed()
+                            || (namesOverflow && packing.overflow() != wanted.overflow())) {
                         throw new Conflict(("field %s has bits %d, signed %s and overflow %s, which cannot change;"
                                         + " delete it first, or use another name")
                                 .formatted(

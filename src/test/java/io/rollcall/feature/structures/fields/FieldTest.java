@@ -48,7 +48,7 @@ class FieldTest {
     @Test
     void fiveBitsCostLittleMoreThanFiveBitsAtTenMillionUsers() {
         int users = 10_000_000;
-        app.put("fields/level", "{\"bits\": 5}");
+        app.put("fields/level", "{\"bits\": 5, \"overflow\": \"saturate\"}");
         // A page is as long as its last user needs, so these few writes take the memory that all would.
         var packing = new Packing(5, false, Overflow.SATURATE);
         int[] lastInPage = IntStream.range(0, users)
@@ -144,5 +144,20 @@ class FieldTest {
 
     private long get(String user) {
         return ok(app.get("fields/level/users/" + user)).jsonPath().getLong("value");
+    }
+
+    @Test
+    void spendingFromAnEmptyFieldIsRefusedByDefault() {
+        app.put("fields/coins", "{\"bits\": 20}");
+
+        assertProblem(app.post("fields/coins/users/ada/add", "{\"by\": -1}"), 409, "holds 0");
+    }
+
+    @Test
+    void definitionThatNamesNoOverflowKeepsTheStoredOne() {
+        app.put("fields/coins", "{\"bits\": 20, \"overflow\": \"saturate\"}");
+
+        assertEquals("saturate", ok(app.put("fields/coins", "{\"bits\": 20}")).path("overflow"));
+        assertProblem(app.put("fields/coins", "{\"bits\": 20, \"overflow\": \"fail\"}"), 409, "saturate");
     }
 }
