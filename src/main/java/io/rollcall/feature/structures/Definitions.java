@@ -26,12 +26,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Defines, finds, lists and deletes an app's named things. Methods that return no {@link Uni} block. */
 @Singleton
 public final class Definitions {
     private static final Script DEFINE = Script.irreplaceable("feature/structures/define.lua");
     private static final Script RETIRE = Script.irreplaceable("feature/structures/retire.lua");
+    private static final Script REPLACE = Script.irreplaceable("feature/structures/replace.lua");
     private static final Script DROP = Script.irreplaceable("feature/structures/drop.lua");
     private static final int MAX_NAME_BYTES = 128;
 
@@ -104,19 +106,41 @@ public final class Definitions {
     /** Deletes a thing and its data, and finishes any deletion in the app that a failure cut short. */
     public void delete(String appName, Kind<?> kind, String name) {
         App app = apps.get(appName);
-        String retired = app.key(Partitions.HOME, "definitions", "retired");
         Call retire = RETIRE.on(Partitions.HOME)
                 .arg(catalog(app, kind))
                 .arg(name)
-                .arg(retired)
+                .arg(retired(app))
                 .arg(kind.noun());
         boolean existed = durably(retire).toBoolean();
-        for (Response stem : calls.await(Call.of(Command.SMEMBERS, retired))) {
-            purge(app, stem.toString());
-            calls.await(Call.of(Command.SREM, retired).arg(stem.toString()));
-        }
+        purgeRetired(app);
         if (!existed) {
             throw kind.unknown(name);
+        }
+    }
+
+    /** Gives a thing the name of another in one step, and deletes that other. {@code change} makes its new spec. */
+    public <S> Definition<S> replace(
+            String appName, Kind<S> kind, String name, String successor, UnaryOperator<S> change) {
+        App app = get(appName, kind, name).app();
+        while (true) {
+            String stored =
+                    stored(app, kind, successor).await().indefinitely().orElseThrow(() -> kind.unknown(successor));
+            Definition<S> before = read(app, kind, successor, stored);
+            var after = new Definition<>(app, kind, name, before.id(), change.apply(before.spec()));
+            Call replace = REPLACE.on(Partitions.HOME)
+                    .args(List.of(
+                            catalog(app, kind), name, successor, stored, write(after), retired(app), kind.noun()));
+            if (durably(replace).toBoolean()) {
+                purgeRetired(app);
+                return after;
+            }
+        }
+    }
+
+    private void purgeRetired(App app) {
+        for (Response stem : calls.await(Call.of(Command.SMEMBERS, retired(app)))) {
+            purge(app, stem.toString());
+            calls.await(Call.of(Command.SREM, retired(app)).arg(stem.toString()));
         }
     }
 
@@ -159,5 +183,9 @@ public final class Definitions {
 
     private static String catalog(App app, Kind<?> kind) {
         return app.key(Partitions.HOME, "definitions", kind.noun());
+    }
+
+    private static String retired(App app) {
+        return app.key(Partitions.HOME, "definitions", "retired");
     }
 }

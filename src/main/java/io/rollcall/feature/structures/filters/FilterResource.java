@@ -30,10 +30,8 @@ public final class FilterResource {
 
     record FilterList(List<Filters.Filter> filters) {}
 
-    record Added(int accepted) {}
-
-    @SuppressWarnings("ArrayRecordComponent") // It is only written out, and may have 100,000 entries.
-    record Checked(boolean[] present) {}
+    @Schema(name = "FilterSuccessor", examples = "{\"with\": \"products-new\"}")
+    record Successor(@Schema(required = true) @Nullable String with) {}
 
     private final Filters filters;
 
@@ -77,17 +75,23 @@ public final class FilterResource {
     @Path("{name}/add")
     @RolesAllowed(Role.WRITE)
     @Operation(summary = "Add items to a filter", description = "A repeat changes nothing, and gets the same answer.")
-    public Added addItems(@RestPath String app, @RestPath String name, Items body) {
-        List<String> items = Params.field("items", body.items());
-        filters.add(app, name, items);
-        return new Added(items.size());
+    public Filters.Added addItems(@RestPath String app, @RestPath String name, Items body) {
+        return filters.add(app, name, Params.field("items", body.items()));
     }
 
     @POST
     @Path("{name}/check")
     @RolesAllowed(Role.READ)
     @Operation(summary = "Ask which items may be in a filter", description = "False is certain; true may be wrong.")
-    public Checked checkItems(@RestPath String app, @RestPath String name, Items body) {
-        return new Checked(filters.check(app, name, Params.field("items", body.items())));
+    public Filters.Checked checkItems(@RestPath String app, @RestPath String name, Items body) {
+        return filters.check(app, name, Params.field("items", body.items()));
+    }
+
+    @POST
+    @Path("{name}/replace")
+    @RolesAllowed(Role.ADMIN)
+    @Operation(summary = "Put another filter in this one's place, at once")
+    public Filters.Filter replaceFilter(@RestPath String app, @RestPath String name, Successor body) {
+        return filters.replace(app, name, Params.field("with", body.with()));
     }
 }

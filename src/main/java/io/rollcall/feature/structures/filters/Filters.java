@@ -2,26 +2,28 @@ package io.rollcall.feature.structures.filters;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.feature.structures.Definition;
 import io.rollcall.feature.structures.Definitions;
 import io.rollcall.feature.structures.Kind;
 import io.rollcall.platform.app.Defined;
+import io.rollcall.platform.app.StoreVersion;
+import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Limits;
-import io.smallrye.mutiny.Multi;
+import io.rollcall.platform.errors.NotFound;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** An app's Bloom filters. Every method blocks. */
 @Singleton
 final class Filters {
     private static final Kind<Shape> KIND = new Kind<>("filter", Shape.class);
-    private static final int COUNTED_AT_ONCE = 16;
-    /** The estimate of a filter that is just at its capacity may be this much too high. */
-    private static final double ESTIMATE_MARGIN = 1.02;
 
     @RegisterForReflection
     record Filter(String name, long capacity, double errorRate, int hashes, long bits, long bytes) {
@@ -40,15 +42,32 @@ final class Filters {
     @RegisterForReflection
     record Filling(@JsonUnwrapped Filter filter, long estimatedItems, double presentErrorRate, List<String> warnings) {}
 
+    /** What every answer of a filter that is over its capacity adds. */
+    @RegisterForReflection
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record Overfull(
+            @Nullable Double presentErrorRate, @Nullable List<String> warnings) {
+        static Overfull of(FillLevels.Level level) {
+            return level.overfull() ? new Overfull(level.errorRate(), level.warnings()) : new Overfull(null, null);
+        }
+    }
+
+    record Added(int accepted, @JsonUnwrapped Overfull overfull) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // It is only written out, and may have 100,000 entries.
+    record Checked(boolean[] present, @JsonUnwrapped Overfull overfull) {}
+
     private final Definitions definitions;
     private final Batches batches;
-    private final Bitmaps bitmaps;
+    private final FillLevels levels;
+    private final StoreVersion version;
     private final long mostBytes;
 
-    Filters(Definitions definitions, Batches batches, Bitmaps bitmaps, Limits limits) {
+    Filters(Definitions definitions, Batches batches, FillLevels levels, StoreVersion version, Limits limits) {
         this.definitions = definitions;
         this.batches = batches;
-        this.bitmaps = bitmaps;
+        this.levels = levels;
+        this.version = version;
         mostBytes = limits.filter().asLongValue();
     }
 
@@ -59,7 +78,7 @@ final class Filters {
                     Shape shape = before.orElse(wanted);
                     if (shape.capacity() != capacity || Double.compare(shape.errorRate(), errorRate) != 0) {
                         throw new Conflict(("filter %s has capacity %d and errorRate %s, and cannot be resized;"
-                                        + " delete it first, or use another name")
+                                        + " fill one under another name, and replace this one with it")
                                 .formatted(quote(name), shape.capacity(), shape.errorRate()));
                     }
                     return shape;
@@ -73,35 +92,50 @@ final class Filters {
 
     Filling describe(String app, String name) {
         Definition<Shape> filter = definitions.get(app, KIND, name);
-        Shape shape = filter.spec();
-        int first = Shard.firstSegment(filter);
-        List<Long> setBits = Multi.createFrom()
-                .range(first, first + shape.shards())
-                .onItem()
-                .transformToUni(segment -> bitmaps.count(filter.app(), filter.bitmap(), segment))
-                .merge(COUNTED_AT_ONCE)
-                .collect()
-                .asList()
-                .await()
-                .indefinitely();
-        long items = Math.round(setBits.stream().mapToDouble(shape::itemsIn).sum());
-        double errorRate = setBits.stream().mapToDouble(shape::errorRateAt).sum() / shape.shards();
-        List<String> warnings = items > shape.capacity() * ESTIMATE_MARGIN
-                ? List.of("about %d items are over the capacity of %d, so more checks err; fill a larger filter"
-                        .formatted(items, shape.capacity()))
-                : List.of();
-        return new Filling(Filter.of(filter), items, errorRate, warnings);
+        FillLevels.Level level = levels.whole(filter);
+        return new Filling(Filter.of(filter), level.items(), level.errorRate(), level.warnings());
     }
 
     void delete(String app, String name) {
+        Optional<Definition<Shape>> filter = definitions.all(app, KIND).stream()
+                .filter(each -> each.name().equals(name))
+                .findAny();
         definitions.delete(app, KIND, name);
+        filter.ifPresent(levels::forget);
     }
 
-    void add(String app, String name, List<String> items) {
-        batches.add(definitions.get(app, KIND, name), items);
+    Filter replace(String app, String name, String successor) {
+        if (name.equals(successor)) {
+            throw new BadInput(
+                    "with is %s, the filter itself; name the one that takes its place".formatted(quote(name)));
+        }
+        // An earlier release would look for the shards under the new name.
+        version.require();
+        Definition<Shape> replaced = definitions.get(app, KIND, name);
+        Filter filter = Filter.of(definitions.replace(app, KIND, name, successor, shape -> shape.leaving(successor)));
+        levels.forget(replaced);
+        return filter;
     }
 
-    boolean[] check(String app, String name, List<String> items) {
-        return batches.check(definitions.get(app, KIND, name), items);
+    Added add(String app, String name, List<String> items) {
+        return using(app, name, filter -> {
+            batches.add(filter, items);
+            return new Added(items.size(), Overfull.of(levels.after(filter, items.size())));
+        });
+    }
+
+    Checked check(String app, String name, List<String> items) {
+        return using(
+                app, name, filter -> new Checked(batches.check(filter, items), Overfull.of(levels.after(filter, 0))));
+    }
+
+    /** If the filter is replaced during a request, the request starts again on its successor. */
+    private <T> T using(String app, String name, Function<Definition<Shape>, T> request) {
+        Definition<Shape> filter = definitions.get(app, KIND, name);
+        try {
+            return request.apply(filter);
+        } catch (NotFound e) {
+            return request.apply(definitions.get(app, KIND, name));
+        }
     }
 }

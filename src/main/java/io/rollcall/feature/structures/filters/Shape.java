@@ -1,16 +1,27 @@
 package io.rollcall.feature.structures.filters;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.TooLarge;
 import io.rollcall.platform.ids.Position;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Bloom filter's size: some shards of equal length, each a filter of its own for the items that hash to it. What
  * follows from the capacity and the error rate is stored beside them, so the sizing is free to change.
+ *
+ * @param firstName the name under which it was defined, if it has another now; its shards are numbered from that
  */
 @RegisterForReflection
-record Shape(long capacity, double errorRate, int hashes, int shards, int shardBytes) {
+record Shape(
+        long capacity,
+        double errorRate,
+        int hashes,
+        int shards,
+        int shardBytes,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String firstName) {
     private static final double MIN_ERROR_RATE = 1e-12;
     /** What Redis's string header takes from an allocator size class. */
     private static final int HEADER_BYTES = 64;
@@ -40,10 +51,15 @@ record Shape(long capacity, double errorRate, int hashes, int shards, int shardB
             int shardBytes = size - HEADER_BYTES;
             double shards = Math.ceil(bytes / shardBytes);
             if (shards * shardBytes <= bytes * MAX_ROUNDING) {
-                return new Shape(capacity, errorRate, hashes, (int) shards, shardBytes);
+                return new Shape(capacity, errorRate, hashes, (int) shards, shardBytes, null);
             }
         }
-        return new Shape(capacity, errorRate, hashes, 1, (int) bytes);
+        return new Shape(capacity, errorRate, hashes, 1, (int) bytes, null);
+    }
+
+    /** The same, for a filter that is about to give up a name. */
+    Shape leaving(String name) {
+        return new Shape(capacity, errorRate, hashes, shards, shardBytes, Objects.requireNonNullElse(firstName, name));
     }
 
     int shardBits() {

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 
@@ -39,7 +40,7 @@ record Shard(Definition<Shape> filter, int segment, List<Probe> probes) {
 
     /** Shards are numbered from here, so that small filters do not all lie in one partition. */
     static int firstSegment(Definition<Shape> filter) {
-        return App.partitionOf(filter.name());
+        return App.partitionOf(Objects.requireNonNullElse(filter.spec().firstName(), filter.name()));
     }
 
     int partition() {

@@ -8,14 +8,17 @@ import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.lessThan;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.quarkus.test.junit.QuarkusTest;
+import io.restassured.RestAssured;
 import io.restassured.response.Response;
 import io.rollcall.testing.AppKeys;
 import io.rollcall.testing.QuickClient;
 import io.rollcall.testing.TestApp;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -147,5 +150,66 @@ class FilterTest {
     private QuickClient.Answer send(String verb, int from, int to) {
         var items = IntStream.range(from, to).mapToObj(n -> "\"item-" + n + "\"");
         return QuickClient.of(app).send("POST filters/seen/" + verb, items.collect(joining(",", "{\"items\":[", "]}")));
+    }
+
+    @Test
+    void overfullFilterSaysSoUntilALargerOneReplacesIt() {
+        define(1000, 0.01);
+        assertEquals("{\"accepted\":900}", send("add", 0, 900).json().toString());
+
+        var added = send("add", 900, 4000).json();
+        double erring = present(10_000, 30_000) / 20_000.0;
+
+        assertEquals(erring, added.required("presentErrorRate").asDouble(), 0.02);
+        assertThat(send("check", 0, 1).json().required("warnings").toString(), containsString("capacity of 1000"));
+        double overfull = metric("overfull");
+        assertTrue(overfull >= 1 && metric("overfull_error_rate") > 0.5);
+
+        app.put("filters/larger", "{\"capacity\": 500000, \"errorRate\": 0.001}");
+        ok(app.post("filters/larger/add", Map.of("items", List.of("kept", "too"))));
+        assertEquals(
+                500_000,
+                ok(app.post("filters/seen/replace", "{\"with\": \"larger\"}")).<Integer>path("capacity"));
+
+        assertEquals(
+                "{\"present\":[true,true,false]}",
+                ok(app.post("filters/seen/check", Map.of("items", List.of("kept", "too", "other"))))
+                        .asString());
+        assertEquals(0, present(0, 4000));
+        assertEquals(List.of("seen"), ok(app.get("filters")).path("filters.name"));
+        assertEquals(overfull - 1, metric("overfull"));
+        assertProblem(app.post("filters/seen/replace", "{\"with\": \"larger\"}"), 404, "'larger'");
+        assertProblem(app.post("filters/seen/replace", "{\"with\": \"seen\"}"), 400, "itself");
+    }
+
+    @Test
+    void checksAreAnsweredAllThroughReplacements() {
+        define(100_000, 0.01);
+        ok(app.post("filters/seen/add", "{\"items\": [\"a\"]}"));
+        var swaps = CompletableFuture.runAsync(() -> IntStream.range(0, 5).forEach(n -> {
+            app.put("filters/next" + n, "{\"capacity\": 100000, \"errorRate\": 0.01}");
+            ok(app.post("filters/next" + n + "/add", "{\"items\": [\"a\"]}"));
+            ok(app.post("filters/seen/replace", Map.of("with", "next" + n)));
+        }));
+
+        var client = QuickClient.of(app);
+        while (!swaps.isDone()) {
+            assertEquals(
+                    "[true]",
+                    client.send("POST filters/seen/check", "{\"items\": [\"a\"]}")
+                            .json()
+                            .get("present")
+                            .toString());
+        }
+        swaps.join();
+    }
+
+    private static double metric(String name) {
+        return RestAssured.get("/q/metrics")
+                .asString()
+                .lines()
+                .filter(line -> line.startsWith("rollcall_filters_" + name + " "))
+                .mapToDouble(line -> Double.parseDouble(line.split(" ")[1]))
+                .sum();
     }
 }

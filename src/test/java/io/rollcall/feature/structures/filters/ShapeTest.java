@@ -22,7 +22,7 @@ class ShapeTest {
         "naïve 🌍, 6162, 189458, 485105, 173208"
     })
     void itemsKeepTheirBitsForEver(String item, int shard, int first, int second, int third) {
-        var shape = new Shape(800_000_000, 0.01, 7, 7323, 131_008);
+        var shape = new Shape(800_000_000, 0.01, 7, 7323, 131_008, null);
         var probe = Probe.of(shape, 0, item);
 
         assertEquals(shard, probe.shard());
