@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  */
 enum KeyKind {
     SPARSE_SEGMENT(Type.SET, Names.SEGMENT + "~"),
-    STRING(Type.STRING, Names.SEGMENT, "field:_:#:#", "sign-ins:#:#:#"),
+    STRING(Type.STRING, Names.SEGMENT, "field:_:#:#", "sign-ins:#:#:#", "experiment:_:times:#:#"),
     NUMBER(Type.STRING, "experiment:_:arms"),
     TIMELINE_MONTH(Type.STRING, "timeline:_:_:#"),
     AUDIENCE(Type.STRING, "audience:_"),

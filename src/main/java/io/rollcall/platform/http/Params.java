@@ -30,6 +30,14 @@ public final class Params {
         return value;
     }
 
+    /** A value that may be given in the URL or in the body. */
+    public static <T> @Nullable T either(String name, @Nullable T inUrl, @Nullable T inBody) {
+        if (inUrl != null && inBody != null) {
+            throw new BadInput("%s is given both in the URL and in the body; give it once".formatted(name));
+        }
+        return inUrl == null ? inBody : inUrl;
+    }
+
     public static int whole(String name, @Nullable String text, int min, int max, int absent) {
         return (int) wholeLong(name, text, min, max, absent);
     }

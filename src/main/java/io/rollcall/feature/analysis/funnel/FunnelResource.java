@@ -63,9 +63,9 @@ public final class FunnelResource {
         int withinDays = Params.whole(
                 "withinDays", Objects.toString(body.withinDays(), null), 0, limits.rangeDays(), DEFAULT_DAYS);
         var whom = new Audience.Names(
-                either("flag", flag, body.flag()),
-                either("audience", audience, body.audience()),
-                either("exclude", exclude, body.exclude()));
+                Params.either("flag", flag, body.flag()),
+                Params.either("audience", audience, body.audience()),
+                Params.either("exclude", exclude, body.exclude()));
         return queries.run(() -> {
             App found = apps.get(app);
             Days starts = dates.range(found, Params.field("from", body.from()), body.to());
@@ -94,14 +94,7 @@ public final class FunnelResource {
     /** Generated clients send an empty list for one that was not set. */
     private static List<String> shared(String name, List<String> inUrl, @Nullable List<String> inBody) {
         return Objects.requireNonNullElse(
-                either(name, inUrl.isEmpty() ? null : inUrl, CollectionUtils.isEmpty(inBody) ? null : inBody),
+                Params.either(name, inUrl.isEmpty() ? null : inUrl, CollectionUtils.isEmpty(inBody) ? null : inBody),
                 List.of());
-    }
-
-    private static <T> @Nullable T either(String name, @Nullable T inUrl, @Nullable T inBody) {
-        if (inUrl != null && inBody != null) {
-            throw new BadInput("%s is given both in the URL and in the body; give it once".formatted(name));
-        }
-        return inUrl == null ? inBody : inUrl;
     }
 }

@@ -5,10 +5,14 @@ import io.rollcall.engine.query.Audience;
 import io.rollcall.engine.query.QueryExecutor;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
+import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.errors.TooLarge;
 import io.rollcall.platform.http.Answers;
 import io.rollcall.platform.http.Dates;
+import io.rollcall.platform.http.Params;
 import io.rollcall.platform.http.auth.Role;
 import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.time.Times;
 import io.smallrye.mutiny.Uni;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
@@ -16,7 +20,9 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -40,17 +46,35 @@ public final class ExperimentResource {
     }
 
     @Schema(examples = "{\"arm\": \"control\"}")
-    record Enrolment(@Nullable String arm) {}
+    record Enrolment(@Nullable String arm, @Nullable String time) {}
+
+    @Schema(examples = "{\"user\": \"42\", \"arm\": \"control\", \"time\": \"2026-03-02T09:30:00Z\"}")
+    record UserEnrolment(
+            @Schema(required = true) @Nullable String user,
+            @Nullable String arm,
+            @Nullable String time) {}
+
+    /** Those outside the coverage are skipped. */
+    record EnrolmentCount(int accepted, int skipped) {}
+
+    private static final int MAX_ENTRIES = 100_000;
 
     private final Experiments experiments;
+    private final Enrolments enrolments;
     private final ArmComparisons comparisons;
     private final Apps apps;
     private final Dates dates;
     private final QueryExecutor queries;
 
     ExperimentResource(
-            Experiments experiments, ArmComparisons comparisons, Apps apps, Dates dates, QueryExecutor queries) {
+            Experiments experiments,
+            Enrolments enrolments,
+            ArmComparisons comparisons,
+            Apps apps,
+            Dates dates,
+            QueryExecutor queries) {
         this.experiments = experiments;
+        this.enrolments = enrolments;
         this.comparisons = comparisons;
         this.apps = apps;
         this.dates = dates;
@@ -120,12 +144,38 @@ public final class ExperimentResource {
     @Path("{name}/users/{user}")
     @RolesAllowed(Role.WRITE)
     @Operation(summary = "Enrol a user, and answer their arm: always the same one, or null outside the coverage")
-    @RequestBody(required = false, description = "For a user whose arm was assigned elsewhere.")
+    @RequestBody(required = false, description = "For a user who was enrolled elsewhere, or earlier.")
     public Uni<Assignment> enrolUser(
-            @RestPath String app, @RestPath String name, @RestPath String user, @Nullable Enrolment given) {
-        return experiments
-                .enrol(app, name, UserId.parse(user), given == null ? null : given.arm())
+            @RestPath String app,
+            @RestPath String name,
+            @RestPath String user,
+            @RestQuery @Nullable String time,
+            @Nullable Enrolment given) {
+        Enrolment body = Objects.requireNonNullElse(given, new Enrolment(null, null));
+        return enrolments
+                .enrol(app, name, entry(user, body.arm(), Params.either("time", time, body.time())))
                 .map(Assignment::of);
+    }
+
+    @POST
+    @Path("{name}/users")
+    @RolesAllowed(Role.WRITE)
+    @Operation(summary = "Enrol many users", description = "A repeat changes nothing.")
+    public EnrolmentCount enrolUsers(@RestPath String app, @RestPath String name, List<UserEnrolment> users) {
+        if (users.size() > MAX_ENTRIES) {
+            throw new TooLarge(
+                    "the body has %d entries; send at most %d a request".formatted(users.size(), MAX_ENTRIES));
+        }
+        List<Enrolments.Entry> entries = new ArrayList<>();
+        for (UserEnrolment given : users) {
+            try {
+                entries.add(entry(Params.field("user", given.user()), given.arm(), given.time()));
+            } catch (BadInput e) {
+                throw new BadInput("entry %d: %s".formatted(entries.size(), e.detail()));
+            }
+        }
+        int accepted = enrolments.enrolAll(app, name, entries);
+        return new EnrolmentCount(accepted, entries.size() - accepted);
     }
 
     @GET
@@ -133,6 +183,10 @@ public final class ExperimentResource {
     @RolesAllowed(Role.READ)
     @Operation(summary = "Read a user's arm without enrolling them")
     public Uni<Assignment> getArm(@RestPath String app, @RestPath String name, @RestPath String user) {
-        return experiments.lookUp(app, name, UserId.parse(user)).map(Assignment::of);
+        return enrolments.lookUp(app, name, UserId.parse(user)).map(Assignment::of);
+    }
+
+    private static Enrolments.Entry entry(String user, @Nullable String arm, @Nullable String time) {
+        return new Enrolments.Entry(UserId.parse(user), arm, time == null ? null : Times.moment("time", time));
     }
 }

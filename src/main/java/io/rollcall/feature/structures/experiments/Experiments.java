@@ -12,37 +12,19 @@ import io.rollcall.feature.structures.Definitions;
 import io.rollcall.feature.structures.Kind;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Defined;
-import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.NotFound;
 import io.rollcall.platform.errors.Refusal;
-import io.rollcall.platform.errors.Unavailable;
-import io.rollcall.platform.ids.Address;
-import io.rollcall.platform.ids.Dictionary;
-import io.rollcall.platform.ids.Erasable;
-import io.rollcall.platform.ids.Position;
-import io.rollcall.platform.ids.UserId;
-import io.rollcall.platform.redis.Call;
-import io.rollcall.platform.redis.RedisCalls;
-import io.rollcall.platform.redis.Script;
 import io.smallrye.mutiny.Uni;
-import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** An app's experiments, and the bitmap of each arm. Methods that return no {@link Uni} block. */
 @Singleton
-final class Experiments implements SetSource, Erasable {
+final class Experiments implements SetSource {
     private static final Kind<Design> KIND = new Kind<>("experiment", Design.class);
-    private static final Script ENROL = Script.irreplaceable("feature/structures/experiments/enrol.lua");
-    private static final Script ERASE = Script.irreplaceable("engine/bitmap/erase-members.lua");
-    /** An arm was added after the definition was read. */
-    private static final int OUTDATED = -2;
 
     @RegisterForReflection
     record Experiment(String name, Map<String, Double> arms, double coverage, String salt) {
@@ -57,14 +39,10 @@ final class Experiments implements SetSource, Erasable {
     record Enrolled(@JsonUnwrapped Experiment experiment, Map<String, Long> users) {}
 
     private final Definitions definitions;
-    private final RedisCalls calls;
-    private final Dictionary dictionary;
     private final Bitmaps bitmaps;
 
-    Experiments(Definitions definitions, Dictionary dictionary, RedisCalls calls, Bitmaps bitmaps) {
+    Experiments(Definitions definitions, Bitmaps bitmaps) {
         this.definitions = definitions;
-        this.calls = calls;
-        this.dictionary = dictionary;
         this.bitmaps = bitmaps;
     }
 
@@ -98,23 +76,12 @@ final class Experiments implements SetSource, Erasable {
         return definitions.find(app, KIND, name).await().indefinitely();
     }
 
-    /** A user's arm. If they have none, they get the one that was assigned elsewhere or else, if covered, one by hash. */
-    Uni<Optional<String>> enrol(String app, String name, UserId user, @Nullable String assigned) {
-        return definitions.find(app, KIND, name).chain(experiment -> {
-            if (assigned != null && !experiment.spec().arms().containsKey(assigned)) {
-                throw new BadInput(noSuchArm(experiment, assigned));
-            }
-            Optional<String> wanted =
-                    Optional.ofNullable(assigned).or(() -> experiment.spec().armFor(user));
-            return armOf(experiment, user, wanted, calls::durably);
-        });
+    Uni<Definition<Design>> find(String app, String name) {
+        return definitions.find(app, KIND, name);
     }
 
-    /** The arm that a user was given, if any. */
-    Uni<Optional<String>> lookUp(String app, String name, UserId user) {
-        return definitions
-                .find(app, KIND, name)
-                .chain(experiment -> armOf(experiment, user, Optional.empty(), calls::send));
+    List<Definition<Design>> all(App app) {
+        return definitions.all(app, KIND);
     }
 
     @Override
@@ -134,43 +101,7 @@ final class Experiments implements SetSource, Erasable {
 
     @Override
     public List<Bitmap> known(App app) {
-        return definitions.all(app, KIND).stream().flatMap(Experiments::arms).toList();
-    }
-
-    @Override
-    public void erase(App app, UserId user, @Nullable Position position) {
-        if (position == null) {
-            return;
-        }
-        int partition = position.partition();
-        calls.awaitAll(definitions.all(app, KIND).stream()
-                .map(experiment -> ERASE.on(partition)
-                        .arg(app.prefix(partition))
-                        .arg(position.segment())
-                        .arg(position.offset())
-                        .args(bitmapNames(experiment))
-                        .bulk())
-                .toList());
-        calls.replicated(partition).await().indefinitely();
-    }
-
-    private Uni<Optional<String>> armOf(
-            Definition<Design> experiment, UserId user, Optional<String> wanted, Function<Call, Uni<Response>> send) {
-        List<String> arms = armNames(experiment);
-        Function<Address, Call> call = address -> experiment
-                .call(ENROL, address.partition())
-                .arg(address.partition())
-                .arg(address.token())
-                .arg(wanted.map(arm -> arms.indexOf(arm) + 1).orElse(0))
-                .args(bitmapNames(experiment));
-        return dictionary.at(experiment.app(), user, call.andThen(send)).map(reply -> {
-            int number = experiment.checked(reply).toInteger();
-            if (number == OUTDATED) {
-                throw new Unavailable(
-                        "experiment %s changed during the request; send it again".formatted(quote(experiment.name())));
-            }
-            return number == 0 ? Optional.empty() : Optional.of(arms.get(number - 1));
-        });
+        return all(app).stream().flatMap(Experiments::arms).toList();
     }
 
     static String noSuchArm(Definition<Design> experiment, String arm) {
@@ -183,10 +114,6 @@ final class Experiments implements SetSource, Erasable {
 
     static List<String> armNames(Definition<Design> experiment) {
         return List.copyOf(experiment.spec().arms().keySet());
-    }
-
-    private static List<String> bitmapNames(Definition<Design> experiment) {
-        return arms(experiment).map(Bitmap::name).toList();
     }
 
     static Stream<Bitmap> arms(Definition<Design> experiment) {

@@ -154,4 +154,35 @@ class ExperimentTest {
     private static Map<String, Integer> sizes(Map<String, String> arms) {
         return arms.values().stream().collect(toMap(arm -> arm, arm -> 1, Integer::sum));
     }
+
+    @Test
+    void manyAreEnrolledAtOnceAsIfOneByOne() {
+        app.put("experiments/checkout", "{\"arms\": {\"control\": 1, \"new\": 1}, \"coverage\": 0.5}");
+        var expected = armsBy(new Design(Map.of("control", 1.0, "new", 1.0), 0.5, "checkout"));
+        String users = "experiments/checkout/users";
+        assertProblem(app.post(users, "[{\"user\": 1}, {\"user\": 2, \"time\": \"soon\"}]"), 400, "entry 1", "'soon'");
+        assertProblem(
+                app.post(users, "[{\"user\": 1, \"arm\": \"new\"}, {\"user\": 2, \"arm\": \"old\"}]"), 400, "'old'");
+        assertProblem(app.post(users, "[null]"), 400);
+        assertEquals(List.of(), AppKeys.of(app).matching("experiment:*"));
+
+        var answer = ok(
+                app.post(users, USERS.stream().map(user -> Map.of("user", user)).toList()));
+
+        assertEquals(expected.size(), answer.<Integer>path("accepted"));
+        assertEquals(USERS.size() - expected.size(), answer.<Integer>path("skipped"));
+        ok(app.put("experiments/checkout", "{\"coverage\": 0}"));
+        assertEquals(expected, enrolAll());
+    }
+
+    @Test
+    void erasureTakesTheTimeOfEnrolmentToo() {
+        app.put("experiments/checkout", HALVES);
+        ok(app.post("experiments/checkout/users/ada", "{\"time\": 1772443800000}"));
+        assertEquals(1, AppKeys.of(app).matching("experiment:*:times:*").size());
+
+        app.delete("users/ada");
+
+        assertEquals(List.of(), AppKeys.of(app).matching("experiment:*:times:*"));
+    }
 }
