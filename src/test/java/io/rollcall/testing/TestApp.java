@@ -12,11 +12,13 @@ import io.restassured.RestAssured;
 import io.restassured.http.ContentType;
 import io.restassured.response.Response;
 import io.restassured.specification.RequestSpecification;
+import io.rollcall.platform.app.App;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * An app of one test's own, over HTTP. Paths are relative to {@code /v1/apps/NAME}, may have a query, and are sent
@@ -53,9 +55,18 @@ public final class TestApp {
         return unused().on(service).define(settings);
     }
 
-    /** A new name, under which no app is created. */
+    /** A new name, under which no app is created. Its home is partition 0, where the golden files have their keys. */
     public static TestApp unused() {
-        return named("test-" + UUID.randomUUID().toString().substring(0, 8));
+        return unused(0);
+    }
+
+    /** The same with another home. */
+    public static TestApp unused(int home) {
+        return named(
+                Stream.generate(() -> "test-" + UUID.randomUUID().toString().substring(0, 8))
+                        .filter(name -> App.partitionOf(name) == home)
+                        .findFirst()
+                        .orElseThrow());
     }
 
     /** The app of that name, such as "default". */

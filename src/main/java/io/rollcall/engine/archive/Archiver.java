@@ -13,10 +13,10 @@ import io.rollcall.engine.days.SliceHead;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.days.SliceReader;
 import io.rollcall.engine.days.Wanted;
-import io.rollcall.engine.released.ReleasedDays;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;
+import io.rollcall.engine.version1.Version1Days;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
@@ -45,7 +45,7 @@ public final class Archiver {
     private final SliceReader reader;
     private final Compactor compactor;
     private final Archive archive;
-    private final ReleasedDays released;
+    private final Version1Days version1;
     private final RedisCalls calls;
     private final long graceSeconds;
     private final Counter written;
@@ -55,14 +55,14 @@ public final class Archiver {
             SliceReader reader,
             Compactor compactor,
             Archive archive,
-            ReleasedDays released,
+            Version1Days version1,
             RedisCalls calls,
             ArchiveSettings settings,
             MeterRegistry meters) {
         this.reader = reader;
         this.compactor = compactor;
         this.archive = archive;
-        this.released = released;
+        this.version1 = version1;
         this.calls = calls;
         graceSeconds = settings.grace().toSeconds();
         written = Counter.builder("rollcall.archive.written")
@@ -123,7 +123,7 @@ public final class Archiver {
             checkpoint.run();
             if (note.toString().endsWith(".rc1")) {
                 // The first release left it in an app that had no day to convert.
-                released.removeFiles(app, List.of());
+                version1.removeFiles(app, List.of());
                 continue;
             }
             String[] words = note.toString().split(" ", -1);

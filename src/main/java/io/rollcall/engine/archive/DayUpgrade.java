@@ -10,11 +10,11 @@ import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.Vocabulary;
-import io.rollcall.engine.released.ReleasedDays;
-import io.rollcall.engine.released.ReleasedPartition;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.sets.Union;
+import io.rollcall.engine.version1.Version1Days;
+import io.rollcall.engine.version1.Version1Partition;
 import io.rollcall.engine.write.DayBuffer;
 import io.rollcall.engine.write.Loaders;
 import io.rollcall.platform.app.App;
@@ -38,13 +38,13 @@ import java.util.stream.Collectors;
 
 /**
  * Converts the days that the first release stored, once no instance of it is left. Each slice is written in the new form
- * before its old keys go, and questions read both meanwhile, so it can stop anywhere and be run again.
+ * before its old keys go, so it can stop anywhere and be run again. Questions about the app are refused meanwhile.
  */
 @Singleton
 public final class DayUpgrade {
     private final Apps apps;
     private final StoreVersion version;
-    private final ReleasedDays released;
+    private final Version1Days version1;
     private final Bitmaps bitmaps;
     private final Loaders loaders;
     private final Vocabulary vocabulary;
@@ -61,7 +61,7 @@ public final class DayUpgrade {
     DayUpgrade(
             Apps apps,
             StoreVersion version,
-            ReleasedDays released,
+            Version1Days version1,
             Bitmaps bitmaps,
             Loaders loaders,
             Vocabulary vocabulary,
@@ -70,7 +70,7 @@ public final class DayUpgrade {
             RedisCalls calls) {
         this.apps = apps;
         this.version = version;
-        this.released = released;
+        this.version1 = version1;
         this.bitmaps = bitmaps;
         this.loaders = loaders;
         this.vocabulary = vocabulary;
@@ -82,7 +82,7 @@ public final class DayUpgrade {
     /** Blocks until an app has no day of the first release. Whatever changes or copies days calls this first. */
     public void finish(App app) {
         version.require();
-        if (released.any(app)) {
+        if (version1.any(app)) {
             try (Leases.Lease lease = leases.await(leaseOf(app))) {
                 convert(app);
             }
@@ -91,12 +91,11 @@ public final class DayUpgrade {
 
     /** Lets go of what the first release archived of some days, so that a damaged file among them holds nothing up. */
     public void dropArchived(App app, Days days) {
-        version.require();
-        if (released.any(app)) {
+        if (version1.any(app)) {
             bitmaps.segments(app).stream()
                     .map(Position::partitionOf)
                     .distinct()
-                    .forEach(number -> released.dropArchived(released.open(app, number, any -> true), days));
+                    .forEach(number -> version1.dropArchived(version1.open(app, number), days));
         }
     }
 
@@ -143,13 +142,13 @@ public final class DayUpgrade {
     }
 
     private void convertUnlessBusy(App app) {
-        if (!released.any(app)) {
+        if (!version1.any(app)) {
             unseen.remove(app.incarnation());
             return;
         }
         leases.tryTake(leaseOf(app)).ifPresent(lease -> {
             try (lease) {
-                Log.infof("Converting the days of app %s to format 2", quote(app.name()));
+                Log.infof("Converting the days of app %s from version 1", quote(app.name()));
                 convert(app);
                 Log.infof("The days of app %s are converted", quote(app.name()));
             }
@@ -163,14 +162,14 @@ public final class DayUpgrade {
                 bitmaps.segments(app).stream().collect(Collectors.groupingBy(Position::partitionOf));
         Set<String> activities = new HashSet<>();
         segments.forEach((number, own) -> {
-            ReleasedPartition partition = released.open(app, number, any -> true);
+            Version1Partition partition = version1.open(app, number);
             activities.addAll(partition.days().keySet());
             for (int segment : own) {
                 partition.lastExpired().ifPresent(last -> calls.await(new SliceId(app, last, segment).notingExpiry()));
                 partition.allDays().forEach(day -> convert(partition, new SliceId(app, day, segment), continuity));
             }
             continuity.run();
-            released.removeIndex(partition, own);
+            version1.removeIndex(partition, own);
         });
         // A name stays known even if all its users have been erased.
         vocabulary.add(
@@ -181,21 +180,21 @@ public final class DayUpgrade {
                         .toList());
         calls.replicated().await().indefinitely();
         continuity.run();
-        released.removeFiles(app, activities);
+        version1.removeFiles(app, activities);
     }
 
-    private void convert(ReleasedPartition partition, SliceId id, Runnable continuity) {
+    private void convert(Version1Partition partition, SliceId id, Runnable continuity) {
         if (stopping) {
             throw new CancellationException("the service is stopping");
         }
         DayBuffer buffer = loaders.bufferForMoving(id.app(), continuity);
         Union covered = new Union();
-        boolean archived = released.rows(partition, id.day(), id.segment(), row -> {
+        boolean archived = version1.rows(partition, id.day(), id.segment(), row -> {
             covered.add(row.users());
             buffer.add(id.day(), id.segment(), row, !row.combination().tags().isEmpty());
         });
         // A deletion or an expiry that was cut short can leave users who are in no event's bitmap.
-        for (Piece everyone : released.activities(partition.everyoneAlone(), id.day(), id.segment())) {
+        for (Piece everyone : version1.activities(partition.everyoneAlone(), id.day(), id.segment())) {
             buffer.add(
                     id.day(),
                     id.segment(),
@@ -204,7 +203,7 @@ public final class DayUpgrade {
         }
         buffer.flush();
         continuity.run();
-        released.remove(partition, id.day(), id.segment());
+        version1.remove(partition, id.day(), id.segment());
         if (archived) {
             archiver.move(id, () -> {});
         }

@@ -1,6 +1,7 @@
 package io.rollcall.engine.bitmap;
 
 import io.rollcall.engine.sets.Bits;
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppSettings.DirectIds;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.TooLarge;
@@ -36,11 +37,12 @@ public final class BitmapBody {
      * @param direct takes the users of each segment of direct ids that has any, with the segment's number
      * @param other takes each user outside the direct ids
      */
-    public long read(DirectIds ids, ObjIntConsumer<Bits> direct, Consumer<UserId> other) {
+    public long read(App app, ObjIntConsumer<Bits> direct, Consumer<UserId> other) {
         OpenSegment segment = new OpenSegment(direct);
+        DirectIds ids = app.settings().directIds();
         long users = forEachId(id -> {
             if (id >= ids.from() && id <= ids.to()) {
-                segment.add(id - ids.from());
+                segment.add(Position.direct(app, id - ids.from()));
             } else {
                 other.accept(UserId.of(id));
             }
@@ -100,8 +102,7 @@ public final class BitmapBody {
             this.reader = reader;
         }
 
-        void add(long index) {
-            Position user = Position.direct(index);
+        void add(Position user) {
             if (user.segment() != number) {
                 close();
                 number = user.segment();

@@ -44,7 +44,7 @@ public final class BitmapUploads {
     public long merge(App app, Bitmap into, BitmapBody body) {
         Runnable continuity = calls.continuity();
         List<UserId> lookups = new ArrayList<>();
-        long users = body.read(app.settings().directIds(), (bits, segment) -> merge(app, into, segment, bits), user -> {
+        long users = body.read(app, (bits, segment) -> merge(app, into, segment, bits), user -> {
             lookups.add(user);
             if (lookups.size() == MAX_LOOKUPS) {
                 add(app, into, lookups);

@@ -1,14 +1,12 @@
 package io.rollcall.engine.days;
 
 import io.rollcall.engine.model.EventFilter;
-import io.rollcall.engine.released.ReleasedPartition;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.Gone;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.time.Days;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Predicate;
@@ -20,7 +18,6 @@ import java.util.function.Predicate;
  * @param bySegment the segments that have any of the days
  * @param span from the app's first day with data to its last, asked about or not
  * @param firstKept the days before it are lost to {@code keepDays}
- * @param released by partition, the days that are still as the first release stored them
  */
 public record DayIndex(
         App app,
@@ -28,8 +25,7 @@ public record DayIndex(
         Days days,
         SortedMap<Integer, SegmentDays> bySegment,
         Optional<Days> span,
-        LocalDate firstKept,
-        Map<Integer, ReleasedPartition> released) {
+        LocalDate firstKept) {
     /** The segments that can hold a member, in rising order. */
     public List<Integer> segments() {
         return List.copyOf(bySegment.keySet());

@@ -1,16 +1,11 @@
 package io.rollcall.engine.days;
 
 import io.rollcall.engine.bitmap.Bitmaps;
-import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventFilter;
-import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.model.Vocabulary;
-import io.rollcall.engine.released.ReleasedDays;
-import io.rollcall.engine.released.ReleasedPartition;
+import io.rollcall.engine.version1.Version1Days;
 import io.rollcall.platform.app.App;
-import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.errors.Conflict;
-import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.time.DayNumbers;
@@ -21,7 +16,6 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
@@ -45,25 +37,14 @@ public final class DayIndexes {
     private final RedisCalls calls;
     private final Bitmaps bitmaps;
     private final Vocabulary vocabulary;
-    private final ReleasedDays releasedDays;
-    private final StoreVersion version;
+    private final Version1Days version1;
     private final Clock clock;
 
-    /** The incarnations that are known to have no day of the first release. */
-    private final Set<String> converted = ConcurrentHashMap.newKeySet();
-
-    DayIndexes(
-            RedisCalls calls,
-            Bitmaps bitmaps,
-            Vocabulary vocabulary,
-            ReleasedDays releasedDays,
-            StoreVersion version,
-            Clock clock) {
+    DayIndexes(RedisCalls calls, Bitmaps bitmaps, Vocabulary vocabulary, Version1Days version1, Clock clock) {
         this.calls = calls;
         this.bitmaps = bitmaps;
         this.vocabulary = vocabulary;
-        this.releasedDays = releasedDays;
-        this.version = version;
+        this.version1 = version1;
         this.clock = clock;
     }
 
@@ -90,7 +71,7 @@ public final class DayIndexes {
     private DayIndex checked(App app, EventFilter filter, Days days, Set<String> splitBy) {
         Set<String> tagKeys = new HashSet<>(filter.tagKeys());
         tagKeys.addAll(splitBy);
-        DayIndex index = read(app, filter, days, tagKeys);
+        DayIndex index = of(app, filter, days);
         if (days.first().isAfter(Days.ALL.first())) {
             index.requireKept(days.first());
         }
@@ -101,50 +82,20 @@ public final class DayIndexes {
     }
 
     public DayIndex of(App app, EventFilter filter, Days days) {
-        return read(app, filter, days, filter.tagKeys());
-    }
-
-    private DayIndex read(App app, EventFilter filter, Days days, Set<String> tagKeys) {
-        boolean current = version.current();
+        version1.requireConverted(app);
         List<Integer> segments = bitmaps.segments(app);
-        // Days only ever move from the old keys to the new, so the old are read first.
-        Map<Integer, ReleasedPartition> released = new HashMap<>();
-        if (!segments.isEmpty() && !converted.contains(app.incarnation())) {
-            if (releasedDays.any(app)) {
-                segments.forEach(segment -> released.computeIfAbsent(
-                        Position.partitionOf(segment),
-                        partition -> releasedDays.open(
-                                app,
-                                partition,
-                                activity -> activity.equals("all") || serves(activity, filter, tagKeys))));
-            } else if (current) {
-                converted.add(app.incarnation());
-            }
-        }
         Reading reading =
                 new Reading(days.first().equals(Days.ALL.first()) ? new Days(Days.BEFORE_ALL, days.last()) : days);
-        boolean tagged = !released.isEmpty() && vocabulary.names(app).stream().anyMatch(name -> name.startsWith(","));
         for (List<Integer> some : ListUtils.partition(segments, SEGMENTS_AT_ONCE)) {
             List<Response> hashes = calls.awaitAll(some.stream()
                     .map(segment ->
                             Call.of(Command.HGETALL, DayIndex.key(app, segment)).bulk())
                     .toList());
             for (int i = 0; i < some.size(); i++) {
-                reading.add(some.get(i), hashes.get(i), released.get(Position.partitionOf(some.get(i))), tagged);
+                reading.add(some.get(i), hashes.get(i));
             }
         }
-        if (!filter.isAny() || !tagKeys.isEmpty()) {
-            released.values().forEach(partition -> partition.days().remove("all"));
-        }
-        return new DayIndex(app, filter, days, reading.bySegment, reading.span(), firstKept(app, reading), released);
-    }
-
-    /** Whether one of the first release's bitmaps is among those whose union answers a question. */
-    private static boolean serves(String activity, EventFilter filter, Set<String> tagKeys) {
-        Combination combination = Combination.parse(activity);
-        return filter.matches(combination)
-                && filter.events().isEmpty() == (combination.event() == null)
-                && tagKeys.equals(combination.tags().stream().map(Tag::key).collect(Collectors.toSet()));
+        return new DayIndex(app, filter, days, reading.bySegment, reading.span(), firstKept(app, reading));
     }
 
     /** An app that is younger than its {@code keepDays} has lost nothing, and a loss outlasts the setting. */
@@ -190,7 +141,7 @@ public final class DayIndexes {
             this.range = range;
         }
 
-        void add(int segment, Response hash, @Nullable ReleasedPartition released, boolean tagged) {
+        void add(int segment, Response hash) {
             NavigableMap<String, Response> fields = new TreeMap<>();
             for (int i = 0; i < hash.size(); i += 2) {
                 fields.put(hash.get(i).toString(), hash.get(i + 1));
@@ -209,13 +160,6 @@ public final class DayIndexes {
             if (!fields.isEmpty()) {
                 note(fields.firstEntry());
                 note(fields.lastEntry());
-            }
-            if (released != null) {
-                List<LocalDate> old = released.allDays();
-                old.stream().filter(Days.ALL::contains).forEach(this::note);
-                lastExpired = Math.max(
-                        lastExpired, released.lastExpired().map(DayNumbers::of).orElse(0));
-                days = days.withReleased(old.stream().filter(range::contains).toList(), tagged);
             }
             if (days.size() > 0) {
                 bySegment.put(segment, days);

@@ -1,12 +1,9 @@
 package io.rollcall.engine.days;
 
-import io.rollcall.platform.redis.Stamps;
 import io.rollcall.platform.time.DayNumbers;
 import io.rollcall.platform.time.Days;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
 
@@ -45,18 +42,6 @@ public record SegmentDays(String entries, String edition, String moves) {
                 entries.append(month).append(stored, at + 1, at + STORED_LENGTH);
             }
         }
-    }
-
-    /** These days and some of the first release, whose changes no stamp follows. */
-    SegmentDays withReleased(List<LocalDate> days, boolean tagged) {
-        SortedMap<LocalDate, Integer> flags = new TreeMap<>();
-        IntStream.range(0, size()).forEach(n -> flags.put(day(n), flags(n)));
-        days.forEach(day -> flags.merge(day, tagged ? SINGLE_TAGS : 0, (a, b) -> a | b));
-        String stamp = Stamps.random();
-        StringBuilder all = new StringBuilder();
-        flags.forEach((day, own) ->
-                all.append(DayNumbers.of(day)).append((char) ('0' + own)).append(stamp));
-        return new SegmentDays(all.toString(), edition, moves);
     }
 
     public int size() {

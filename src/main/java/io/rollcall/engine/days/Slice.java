@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * One segment of one day, as it was read. It is the union of all its pieces and keys.
  *
  * @param inRedis by their fields
- * @param elsewhere from the archive, or from keys of the first release
+ * @param elsewhere from the archive
  * @param keysLeft the bitmaps that were {@link Wanted#leaveLarge left} in Redis
  */
 public record Slice(SliceHead head, Map<String, Piece> inRedis, List<Piece> elsewhere, List<String> keysLeft) {

@@ -2,8 +2,6 @@ package io.rollcall.engine.days;
 
 import io.rollcall.engine.archive.files.Archive;
 import io.rollcall.engine.archive.files.DamagedFile;
-import io.rollcall.engine.released.ReleasedDays;
-import io.rollcall.engine.released.ReleasedPartition;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.platform.app.App;
@@ -42,12 +40,10 @@ public final class SliceReader {
 
     private final RedisCalls calls;
     private final Archive archive;
-    private final ReleasedDays releasedDays;
 
-    SliceReader(RedisCalls calls, Archive archive, ReleasedDays releasedDays) {
+    SliceReader(RedisCalls calls, Archive archive) {
         this.calls = calls;
         this.archive = archive;
-        this.releasedDays = releasedDays;
     }
 
     /** Gives a segment of each of some days, in their order. It fails if one from {@code needed} on has expired. */
@@ -58,22 +54,10 @@ public final class SliceReader {
             LocalDate needed,
             Wanted wanted,
             Consumer<Slice> reader) {
-        ReleasedPartition released = index.released().get(Position.partitionOf(segment));
-        if (released == null) {
-            new Reading(index.app(), segment, days, needed, wanted).run(reader);
-            return;
-        }
-        for (LocalDate day : days) {
-            // A conversion writes the new keys before it removes the old, so the old are read first.
-            List<Piece> old = released(released, day, segment);
-            new Reading(index.app(), segment, List.of(day), needed, wanted).run(slice -> {
-                slice.elsewhere().addAll(old);
-                reader.accept(slice);
-            });
-        }
+        new Reading(index.app(), segment, days, needed, wanted).run(reader);
     }
 
-    /** One slice of an app that has been converted. */
+    /** One slice. */
     public Slice read(SliceId id, Wanted wanted) {
         List<Slice> one = new ArrayList<>();
         new Reading(id.app(), id.segment(), List.of(id.day()), LocalDate.MAX, wanted).run(one::add);
@@ -93,15 +77,6 @@ public final class SliceReader {
                 head.id(), head.flags(), head.stamp(), head.moves(), Optional.empty(), null, Bits.empty(), 0, fields);
         return new SliceFetch(calls, archive, Wanted.ALL_ROWS, List.of(some))
                 .await().stream().flatMap(slice -> slice.pieces().stream()).toList();
-    }
-
-    private List<Piece> released(ReleasedPartition partition, LocalDate day, int segment) {
-        try {
-            return releasedDays.activities(partition, day, segment);
-        } catch (DamagedFile e) {
-            // If the file went because the day was converted meanwhile, nothing leads to it any more.
-            return releasedDays.activities(partition, day, segment);
-        }
     }
 
     private final class Reading {

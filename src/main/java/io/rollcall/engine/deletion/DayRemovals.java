@@ -21,6 +21,7 @@ import io.rollcall.platform.redis.Stamps;
 import io.rollcall.platform.time.DayNumbers;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.DELETE;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,12 +67,17 @@ public final class DayRemovals {
         this.removed = removed;
     }
 
-    /** Removes it from Redis, the archive and the sample, and frees the names that have no data afterwards. Blocks. */
-    public void remove(App app, Removal removal) {
+    /** Converts any days of version 1, without the archived ones that are to go whole. Blocks. */
+    public void prepare(App app, Removal removal) {
         if (isOfWholeDays(removal)) {
             upgrade.dropArchived(app, removal.days());
         }
         upgrade.finish(app);
+    }
+
+    /** Removes it from Redis, the archive and the sample, and frees the names that have no data afterwards. Blocks. */
+    public void remove(App app, Removal removal) {
+        prepare(app, removal);
         // An import was never in a journal.
         if (!(removal instanceof Removal.OfImport)) {
             tombstones.leave(app, removal);

@@ -36,7 +36,6 @@ public final class Roster {
     private static final String KEY = Partitions.prefix(Partitions.HOME) + "roster";
     private static final Script REPORT = new Script("engine/fleet/report.lua");
     private static final Script LEAVE = new Script("engine/fleet/leave.lua");
-    private static final int FORMAT = 2;
     private static final long SILENT_MILLIS = 3000;
     private static final Logger LOG = Logger.getLogger(Roster.class);
 
@@ -59,6 +58,7 @@ public final class Roster {
     private final DataLoss loss;
     private final Instance self;
     private final StoreVersion version;
+    private final ObjectMapper json;
     private final Snapshot<View> copy;
     private volatile View view;
     private volatile long readAt;
@@ -69,6 +69,7 @@ public final class Roster {
         this.topology = topology;
         this.loss = loss;
         this.self = self;
+        this.json = json;
         copy = new Snapshot<>(self.dataDir().resolve("roster-1.json"), View.class, json);
         view = copy.read().orElse(new View(0, List.of()));
     }
@@ -103,7 +104,8 @@ public final class Roster {
 
     /** @param lineage that of the servers in which this instance has checked its marks */
     View report(boolean drained, String lineage, long backlog) {
-        return read((drained ? lineage : "behind") + " " + backlog + " " + HostName.getHostName() + " " + FORMAT);
+        return read((drained ? lineage : "behind") + " " + backlog + " " + HostName.getHostName() + " "
+                + StoreVersion.CURRENT);
     }
 
     /** The marks stay, so that the same data directory goes on from them. */
@@ -120,11 +122,8 @@ public final class Roster {
                 .arg(KEY)
                 .arg(self.id())
                 .arg(ownState)
-                .arg(StoreVersion.CATALOG)
-                .arg(StoreVersion.FIELD)
-                .arg(StoreVersion.FORMAT)
-                .arg(version.current() ? 1 : 0)
-                .arg(DataLoss.KEY);
+                .arg(DataLoss.KEY)
+                .args(version.arguments(json));
         view.members()
                 .forEach(known -> call.arg(known.id())
                         .arg(known.reportedAt() + " behind " + known.backlog() + " " + known.host()
@@ -146,7 +145,7 @@ public final class Roster {
                     words.length > 4 ? Integer.parseInt(words[4]) : 0));
         }
         members.sort(Comparator.comparing(Member::id));
-        version.found(reply.get(2).toBoolean());
+        version.found(reply.get(2).toInteger());
         View before = view;
         view = new View(reply.get(0).toLong(), members);
         readAt = asked;

@@ -76,7 +76,7 @@ public final class Intake {
             }
             Uni<Durability> kept = doubtful.isEmpty()
                     ? recorder.record(app, chunk)
-                    : vocabulary.admit(app, doubtful).chain(stored -> recorder.record(app, fit(chunk, stored)));
+                    : admit(doubtful).chain(stored -> recorder.record(app, fit(chunk, stored)));
             return source.ended()
                     ? kept
                     : kept.emitOn(Infrastructure.getDefaultWorkerPool())
@@ -88,6 +88,12 @@ public final class Intake {
                 counters.skipped(skipped);
             }
             return new Outcome(durability, accepted, skipped, warnings == null ? List.of() : warnings.list());
+        }
+
+        private Uni<Map<Combination, Combination>> admit(Set<Combination> doubtful) {
+            return recorder.queue().outage().isPresent()
+                    ? Uni.createFrom().item(vocabulary.admitLocally(app, doubtful))
+                    : vocabulary.admit(app, doubtful);
         }
 
         private List<Event> fit(List<Event> events, Map<Combination, Combination> stored) {

@@ -2,6 +2,7 @@ package io.rollcall.engine.model;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -68,6 +69,10 @@ final class KnownNames {
                         event == null || names.contains(event.part()) ? event : new EventName(Vocabulary.OTHER),
                         wanted.tags().stream().map(this::fit).toList())
                 .from(wanted.importId());
+    }
+
+    void addWhileRoom(List<String> given) {
+        given.stream().filter(this::mayTake).forEach(this::add);
     }
 
     private Tag fit(Tag tag) {

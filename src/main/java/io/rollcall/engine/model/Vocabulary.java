@@ -5,7 +5,6 @@ import static io.rollcall.platform.errors.Refusal.quote;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppDeleted;
 import io.rollcall.platform.app.Apps;
-import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.errors.Limits;
 import io.rollcall.platform.errors.NotFound;
 import io.rollcall.platform.redis.Call;
@@ -46,14 +45,12 @@ public final class Vocabulary {
 
     private final RedisCalls calls;
     private final Apps apps;
-    private final StoreVersion version;
     private final int limit;
     private final Map<String, KnownNames> known = new ConcurrentHashMap<>();
 
-    Vocabulary(RedisCalls calls, Apps apps, StoreVersion version, Limits limits) {
+    Vocabulary(RedisCalls calls, Apps apps, Limits limits) {
         this.calls = calls;
         this.apps = apps;
-        this.version = version;
         limit = limits.names();
     }
 
@@ -86,11 +83,18 @@ public final class Vocabulary {
         return done.map(admitted -> wanted.stream().collect(Collectors.toMap(given -> given, names::fit, (a, b) -> a)));
     }
 
+    /** As {@link #admit} in an outage, with no call to Redis. */
+    public Map<Combination, Combination> admitLocally(App app, Collection<Combination> wanted) {
+        KnownNames names = known(app);
+        wanted.forEach(combination -> names.addWhileRoom(combination.names()));
+        return wanted.stream().collect(Collectors.toMap(given -> given, names::fit, (a, b) -> a));
+    }
+
     /** All of an app's names. Blocks. */
     public SortedSet<String> names(App app) {
         NavigableSet<String> all = new TreeSet<>();
         scan(key(app), "0", all::add).await().indefinitely();
-        scan(releasedKey(app), "0", name -> all.addAll(Combination.parse(name).names()))
+        scan(version1Key(app), "0", name -> all.addAll(Combination.parse(name).names()))
                 .await()
                 .indefinitely();
         return all;
@@ -134,7 +138,7 @@ public final class Vocabulary {
     }
 
     /** Where the first release kept the names, which count until its days have been converted. */
-    public static String releasedKey(App app) {
+    public static String version1Key(App app) {
         return app.key(Partitions.HOME, "names");
     }
 
@@ -143,9 +147,8 @@ public final class Vocabulary {
     }
 
     private Uni<Void> admit(App app, List<String> fresh, KnownNames names) {
-        Runnable unchecked = () -> fresh.stream().filter(names::mayTake).forEach(names::add);
-        if (fresh.isEmpty() || !version.current()) {
-            return Uni.createFrom().voidItem().invoke(unchecked);
+        if (fresh.isEmpty()) {
+            return Uni.createFrom().voidItem();
         }
         return calls.send(ADMIT.on(Partitions.HOME)
                         .arg(app.prefix(Partitions.HOME))
@@ -158,7 +161,7 @@ public final class Vocabulary {
                     return taken.size() == fresh.size() ? Uni.createFrom().voidItem() : scan(key(app), "0", names::add);
                 })
                 .onFailure(RedisDown.class)
-                .recoverWithUni(() -> Uni.createFrom().voidItem().invoke(unchecked));
+                .recoverWithUni(() -> Uni.createFrom().voidItem().invoke(() -> names.addWhileRoom(fresh)));
     }
 
     private void change(App app, Collection<String> names, boolean adding) {

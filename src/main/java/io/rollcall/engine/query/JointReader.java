@@ -47,19 +47,16 @@ public final class JointReader {
                 .distinct()
                 .sorted()
                 .toList();
-        // The first release kept other keys for every filter, so until they are converted no reading can be shared.
-        boolean released = selections.stream()
-                .anyMatch(selection -> !selection.index().released().isEmpty());
         List<Reading> readings = new ArrayList<>();
         IntStream.range(0, selections.size())
                 .boxed()
                 .collect(Collectors.groupingBy(
-                        n -> released ? n : selections.get(n).needsRows() ? 1 : 0, TreeMap::new, Collectors.toList()))
+                        n -> selections.get(n).needsRows() ? 1 : 0, TreeMap::new, Collectors.toList()))
                 .values()
                 .forEach(places -> readings.add(new Reading(selections, places, segment, within.first())));
         // The last reading, which is the large one, is passed on as it comes. The others are held for a run of days.
         Reading last = readings.remove(readings.size() - 1);
-        int run = released ? 1 : readings.isEmpty() ? Integer.MAX_VALUE / 2 : EVERYONE_AHEAD;
+        int run = readings.isEmpty() ? Integer.MAX_VALUE / 2 : EVERYONE_AHEAD;
         for (List<LocalDate> some : ListUtils.partition(days, run)) {
             Map<LocalDate, List<List<Bits>>> open = new HashMap<>();
             Function<LocalDate, List<List<Bits>>> usersOn = day -> open.computeIfAbsent(

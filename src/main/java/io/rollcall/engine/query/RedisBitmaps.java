@@ -115,9 +115,7 @@ final class RedisBitmaps {
     /** Each day's bitmap, if the users of every day are just one large bitmap. The first day mostly settles that. */
     private Optional<Map<LocalDate, String>> oneKeyADay(DayIndex index, int segment) {
         SegmentDays known = index.of(segment).within(index.days());
-        if (known.size() == 0
-                || !index.released().isEmpty()
-                || !known.daysWith(SegmentDays.ARCHIVED).isEmpty()) {
+        if (known.size() == 0 || !known.daysWith(SegmentDays.ARCHIVED).isEmpty()) {
             return Optional.empty();
         }
         RowSelector selector = new RowSelector(index.filter(), Split.NONE);

@@ -128,7 +128,7 @@ public final class Windows {
 
     private OptionalLong update(DayIndex index, int segment, Days range, Duration kept) {
         try {
-            for (int tries = 0; tries < MAX_TRIES && index.released().isEmpty(); tries++) {
+            for (int tries = 0; tries < MAX_TRIES; tries++) {
                 long count = tryUpdate(index, segment, range, kept);
                 if (count >= 0) {
                     return OptionalLong.of(count);

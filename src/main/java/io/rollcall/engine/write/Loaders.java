@@ -8,7 +8,6 @@ import io.rollcall.engine.days.LoadListener;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
-import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Limits;
 import io.rollcall.platform.ids.Dictionary;
@@ -24,7 +23,6 @@ public final class Loaders {
     private final RedisCalls calls;
     private final Vocabulary vocabulary;
     private final Compactor compactor;
-    private final StoreVersion version;
     private final Limits limits;
     private final LoadListener listener;
 
@@ -35,7 +33,6 @@ public final class Loaders {
             RedisCalls calls,
             Vocabulary vocabulary,
             Compactor compactor,
-            StoreVersion version,
             Limits limits,
             LoadListener listener) {
         this.apps = apps;
@@ -44,7 +41,6 @@ public final class Loaders {
         this.calls = calls;
         this.vocabulary = vocabulary;
         this.compactor = compactor;
-        this.version = version;
         this.limits = limits;
         this.listener = listener;
     }
@@ -79,7 +75,6 @@ public final class Loaders {
     }
 
     private DayBuffer buffer(App app, Runnable check, boolean moving) {
-        version.require();
         Runnable sameRedis = calls.continuity();
         Runnable continuity = () -> {
             sameRedis.run();

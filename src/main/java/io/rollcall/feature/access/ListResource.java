@@ -8,6 +8,7 @@ import io.rollcall.feature.access.lists.Rule;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.errors.Text;
 import io.rollcall.platform.http.Params;
+import io.rollcall.platform.http.WorksDuringUpgrade;
 import io.rollcall.platform.http.auth.Role;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.BeanParam;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/v1/apps/{app}/{list:blacklist|whitelist}")
 @Tag(name = "Blacklist and whitelist")
+@WorksDuringUpgrade
 public final class ListResource {
     private static final int PAGE = 100;
     private static final int LARGEST_PAGE = 1_000;

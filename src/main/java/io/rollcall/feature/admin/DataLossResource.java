@@ -1,6 +1,7 @@
 package io.rollcall.feature.admin;
 
 import io.rollcall.engine.fleet.DataLoss;
+import io.rollcall.platform.http.WorksDuringUpgrade;
 import io.rollcall.platform.http.auth.Role;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
@@ -10,6 +11,7 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/data-loss")
 @Tag(name = "Instances")
+@WorksDuringUpgrade
 public final class DataLossResource {
     private final DataLoss loss;
 

@@ -51,9 +51,13 @@ public final class DayDeletion {
 
     /** Blocks. */
     Undone deleteDays(App app, @Nullable EventName event, Days days, boolean dryRun) {
+        Removal removal = new Removal.OfDays(event, days);
+        if (!dryRun) {
+            removals.prepare(app, removal);
+        }
         Undone undone = preview(app, EventFilter.of(event), days, dryRun);
         if (!dryRun) {
-            removals.remove(app, new Removal.OfDays(event, days));
+            removals.remove(app, removal);
         }
         return undone;
     }

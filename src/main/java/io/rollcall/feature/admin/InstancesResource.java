@@ -5,6 +5,7 @@ import io.rollcall.engine.fleet.Member;
 import io.rollcall.engine.fleet.Roster;
 import io.rollcall.engine.ingest.IngestCounters;
 import io.rollcall.engine.journal.Instance;
+import io.rollcall.platform.http.WorksDuringUpgrade;
 import io.rollcall.platform.http.auth.Role;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
@@ -18,6 +19,7 @@ import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/v1/instances")
 @Tag(name = "Instances")
+@WorksDuringUpgrade
 public final class InstancesResource {
     /**
      * An instance as it last reported itself.

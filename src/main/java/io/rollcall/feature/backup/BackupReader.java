@@ -13,8 +13,8 @@ import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.GZIPInputStream;
@@ -91,7 +91,9 @@ final class BackupReader {
                 throw damaged("its first line was changed");
             }
         }
-        if (!List.of("1", Integer.toString(BackupWriter.VERSION)).contains(version.toString())) {
+        if (IntStream.rangeClosed(1, BackupWriter.VERSION)
+                .mapToObj(Integer::toString)
+                .noneMatch(version.toString()::equals)) {
             throw new BadInput("the backup has format %s, and this release reads formats up to %d; use a later release"
                     .formatted(version, BackupWriter.VERSION));
         }

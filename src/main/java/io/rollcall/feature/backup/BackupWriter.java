@@ -17,7 +17,7 @@ import java.util.zip.GZIPOutputStream;
  */
 final class BackupWriter {
     static final String MAGIC = "rollcall-backup ";
-    static final int VERSION = 2;
+    static final int VERSION = 3;
     static final int BUFFER_BYTES = 1 << 16;
 
     private final CRC32C checksum = new CRC32C();

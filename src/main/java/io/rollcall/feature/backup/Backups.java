@@ -53,7 +53,9 @@ final class Backups {
         upgrade.finish(app);
         Runnable requireConsistent = consistency.fromNow();
         return new Begun(
-                app, new Part.Header(name, clock.instant(), exactness.exact(app), app.settings()), requireConsistent);
+                app,
+                new Part.Header(name, clock.instant(), exactness.exact(app), app.home(), app.settings()),
+                requireConsistent);
     }
 
     /** Blocks. */

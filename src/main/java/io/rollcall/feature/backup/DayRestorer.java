@@ -4,8 +4,8 @@ import io.rollcall.engine.archive.Archiver;
 import io.rollcall.engine.archive.files.Malformed;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.model.Combination;
-import io.rollcall.engine.released.ReleasedFile;
 import io.rollcall.engine.rows.Crowd;
+import io.rollcall.engine.version1.Version1File;
 import io.rollcall.engine.write.DayBuffer;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
@@ -57,7 +57,7 @@ final class DayRestorer {
 
     void add(Part.Archived archived) {
         try {
-            ReleasedFile file = ReleasedFile.parse(archived.content());
+            Version1File file = Version1File.parse(archived.content());
             file.forEachRow((segment, row) -> add(file.day(), segment, row, true));
         } catch (Malformed e) {
             throw new BadInput("an archived day in the backup " + e.getMessage());

@@ -86,7 +86,7 @@ final class IdCopier {
     }
 
     private static Call call(Script script, App app, int dictionary) {
-        int segment = Part.Ids.segment(dictionary);
+        int segment = Part.Ids.segment(app, dictionary);
         return script.on(Position.partitionOf(segment)).arg(Dictionary.prefix(app, segment));
     }
 }

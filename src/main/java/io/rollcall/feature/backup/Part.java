@@ -6,6 +6,7 @@ import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.sets.Bits;
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppSettings;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
@@ -28,8 +29,13 @@ sealed interface Part {
      * The first record.
      *
      * @param exact whether Redis had every acknowledged event when the backup began
+     * @param home the app's, on which its users' positions depend
      */
-    record Header(String app, Instant takenAt, boolean exact, AppSettings settings) implements Part {}
+    record Header(String app, Instant takenAt, boolean exact, int home, AppSettings settings) implements Part {
+        public Header {
+            requirePartition(home);
+        }
+    }
 
     /**
      * Some rows of one segment of a day.
@@ -98,8 +104,8 @@ sealed interface Part {
         record Id(UserId user, int position) {}
 
         /** The first segment of the dictionary that a partition, or {@link #HOME}, stands for. */
-        static int segment(int dictionary) {
-            return dictionary == HOME ? Position.HOME_SEGMENT : Position.FIRST_HASHED_SEGMENT + dictionary;
+        static int segment(App app, int dictionary) {
+            return dictionary == HOME ? Position.homeSegment(app) : Position.FIRST_HASHED_SEGMENT + dictionary;
         }
 
         public Ids {

@@ -36,11 +36,11 @@ final class PartFormat {
 
     static void write(Part part, DataOutputStream out) throws IOException {
         if (part instanceof Part.Header header) {
-            out.writeByte('S');
+            out.writeByte('P');
             putText(out, header.app());
             out.writeLong(header.takenAt().toEpochMilli());
             out.writeBoolean(header.exact());
-
+            out.writeByte(header.home());
             putText(out, JSON.writeValueAsString(header.settings()));
         } else if (part instanceof Part.DayRows rows) {
             out.writeByte(rows.piece() instanceof Block ? 'B' : 'C');
@@ -91,9 +91,12 @@ final class PartFormat {
     /** Fails unchecked, in the way of whichever buffer, date or record finds the fault. */
     static Part read(ByteBuffer in) {
         Part part = switch (in.get()) {
-            case 'H' -> new Part.Header(text(in), Instant.ofEpochMilli(in.getLong()), in.get() != 0, settings(in));
+            case 'H' -> new Part.Header(text(in), Instant.ofEpochMilli(in.getLong()), in.get() != 0, 0, settings(in));
             case 'S' ->
-                new Part.Header(text(in), Instant.ofEpochMilli(in.getLong()), in.get() != 0, settings(text(in)));
+                new Part.Header(text(in), Instant.ofEpochMilli(in.getLong()), in.get() != 0, 0, settings(text(in)));
+            case 'P' ->
+                new Part.Header(
+                        text(in), Instant.ofEpochMilli(in.getLong()), in.get() != 0, in.get(), settings(text(in)));
             case 'B' -> rows(in, () -> Block.checked(bytes(in)));
             case 'C' -> rows(in, () -> new Crowd(Combination.parse(text(in)), bits(in)));
             case 'X' -> new Part.Expired(DayNumbers.day(in.getInt()), in.getInt());

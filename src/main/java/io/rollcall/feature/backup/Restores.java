@@ -57,7 +57,7 @@ final class Restores {
     synchronized Part.Header restore(String name, InputStream body) {
         BackupReader file = new BackupReader(body);
         Refills.KnownUsers users = new Refills.KnownUsers();
-        App app = unpublished.publish(name, file.header().settings(), (draft, alive) -> {
+        App app = unpublished.publish(name, file.header(), (draft, alive) -> {
             List<Call> waiting = new ArrayList<>();
             DayRestorer days = new DayRestorer(draft, loaders.buffer(draft, alive), archiver, alive);
             file.forEach(part -> {
@@ -65,7 +65,7 @@ final class Restores {
                 if (part instanceof Part.Ids some) {
                     some.ids()
                             .forEach(id -> users.add(
-                                    Part.Ids.segment(some.partition()), some.count(), id.position(), id.user()));
+                                    Part.Ids.segment(draft, some.partition()), some.count(), id.position(), id.user()));
                 }
                 alive.run();
             });

@@ -3,7 +3,6 @@ package io.rollcall.feature.backup;
 import io.quarkus.logging.Log;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppChanges;
-import io.rollcall.platform.app.AppSettings;
 import io.rollcall.platform.app.Purges;
 import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Unavailable;
@@ -42,8 +41,8 @@ final class UnpublishedApps {
      *
      * @param fill writes into the draft, and runs its second argument every so often to show that it is still at work
      */
-    App publish(String name, AppSettings settings, BiConsumer<App, Runnable> fill) {
-        App draft = changes.draft(name, settings);
+    App publish(String name, Part.Header header, BiConsumer<App, Runnable> fill) {
+        App draft = changes.draft(name, header.home(), header.settings());
         Runnable requireConsistent = consistency.fromNow();
         PurgeDelay delay = new PurgeDelay(draft);
         try {

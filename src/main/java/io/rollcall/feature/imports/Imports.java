@@ -92,7 +92,7 @@ final class Imports {
         return inTurn(() -> {
             Loader loader = loaders.open(app);
             long users = body.read(
-                    app.settings().directIds(),
+                    app,
                     (bits, segment) -> loader.merge(label.admit(), day, segment, bits),
                     user -> loader.add(user, day, label.admit()));
             loader.finish();

@@ -64,6 +64,15 @@ public final class App {
         return entry.createdAt();
     }
 
+    /** The partition in which its first users lie. It follows from a new app's name, so that small apps spread out. */
+    public int home() {
+        return entry.home();
+    }
+
+    AppEntry entry() {
+        return entry;
+    }
+
     public AppSettings settings() {
         return settings;
     }

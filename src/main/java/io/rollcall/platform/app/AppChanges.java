@@ -36,7 +36,6 @@ public final class AppChanges {
     private final Revisions revisions;
     private final KeyScan keys;
     private final Purges purges;
-    private final StoreVersion version;
     private final RedisCalls calls;
     private final Lanes lanes;
 
@@ -47,14 +46,12 @@ public final class AppChanges {
             KeyScan keys,
             RedisCalls calls,
             Lanes lanes,
-            Purges purges,
-            StoreVersion version) {
+            Purges purges) {
         this.catalog = catalog;
         this.apps = apps;
         this.revisions = revisions;
         this.keys = keys;
         this.purges = purges;
-        this.version = version;
         this.calls = calls;
         this.lanes = lanes;
     }
@@ -66,8 +63,8 @@ public final class AppChanges {
             Optional<AppEntry> stored = catalog.get(name).await().indefinitely();
             Optional<App> before = current(name, stored);
             AppSettings settings = change.apply(before.map(App::settings).orElse(AppSettings.DEFAULTS));
-            AppEntry after = before.map(app -> new AppEntry(app.incarnation(), app.createdAt(), settings))
-                    .orElseGet(() -> AppEntry.fresh(settings));
+            AppEntry after = before.map(app -> app.entry().with(settings))
+                    .orElseGet(() -> AppEntry.fresh(App.partitionOf(name), settings));
             Optional<App> moving = before.filter(app -> !app.settings().storesLike(settings));
             if (moving.map(app -> whileEmpty(app, settings, () -> publish(name, stored, after)))
                     .orElseGet(() -> publish(name, stored, after))) {
@@ -82,7 +79,8 @@ public final class AppChanges {
             Optional<AppEntry> stored = catalog.get(name).await().indefinitely();
             App app = current(name, stored).orElseThrow(() -> Apps.unknown(name));
             purges.schedule(app, Duration.ofMinutes(1));
-            if (publish(name, stored, AppEntry.fresh(name.equals(App.DEFAULT) ? AppSettings.DEFAULTS : null))) {
+            AppSettings left = name.equals(App.DEFAULT) ? AppSettings.DEFAULTS : null;
+            if (publish(name, stored, AppEntry.fresh(app.home(), left))) {
                 purges.purge(app);
                 return;
             }
@@ -90,16 +88,16 @@ public final class AppChanges {
     }
 
     /** A new incarnation for a name whose app is missing or empty. Nobody sees it before {@link #adopt}. */
-    public App draft(String name, AppSettings settings) {
+    public App draft(String name, int home, AppSettings settings) {
         requireName(name);
         requireEmpty(current(name, catalog.get(name).await().indefinitely()));
-        return new App(name, AppEntry.fresh(settings), settings);
+        return new App(name, AppEntry.fresh(home, settings), settings);
     }
 
     /** Makes a draft the app of its name, unless that has got data meanwhile. */
     public void adopt(App draft) {
         String name = draft.name();
-        AppEntry entry = new AppEntry(draft.incarnation(), draft.createdAt(), draft.settings());
+        AppEntry entry = draft.entry();
         Optional<AppEntry> stored;
         do {
             stored = catalog.get(name).await().indefinitely();
@@ -185,7 +183,6 @@ public final class AppChanges {
     }
 
     private boolean store(String name, Optional<AppEntry> expected, AppEntry entry) {
-        version.require();
         try {
             return catalog.replace(name, expected, entry).await().indefinitely();
         } catch (RedisDown e) {

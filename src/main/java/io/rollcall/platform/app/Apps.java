@@ -36,15 +36,17 @@ public final class Apps {
 
     private final Catalog catalog;
     private final Revisions revisions;
+    private final StoreVersion version;
     private final Snapshot<Copy> snapshot;
     private final Map<String, Known> known = new ConcurrentHashMap<>();
     private final AtomicLong reads = new AtomicLong();
     private volatile @Nullable String revision;
     private Copy saved;
 
-    Apps(Catalog catalog, Revisions revisions, InstanceSettings instance, ObjectMapper json) {
+    Apps(Catalog catalog, Revisions revisions, StoreVersion version, InstanceSettings instance, ObjectMapper json) {
         this.catalog = catalog;
         this.revisions = revisions;
+        this.version = version;
         snapshot = new Snapshot<>(instance.dataDir().resolve("apps-1.json"), Copy.class, json);
         saved = snapshot.read().orElse(new Copy(Map.of(App.DEFAULT, AppEntry.FIRST_DEFAULT)));
         saved.apps().forEach((name, entry) -> learn(name, entry, 0));
@@ -96,6 +98,12 @@ public final class Apps {
         return catalog.all().chain(entries -> {
             entries.forEach((name, entry) -> learn(name, entry, read));
             Uni<Void> restored = Uni.createFrom().voidItem();
+            if (!version.current()) {
+                if (version.waiting() && !entries.containsKey(App.DEFAULT)) {
+                    learn(App.DEFAULT, AppEntry.UPGRADED_DEFAULT, read);
+                }
+                return restored;
+            }
             for (Map.Entry<String, Known> app : known.entrySet()) {
                 AppEntry entry = app.getValue().entry();
                 if (!entries.containsKey(app.getKey()) && !entry.equals(AppEntry.FIRST_DEFAULT)) {
@@ -110,7 +118,8 @@ public final class Apps {
     void refresh() {
         try {
             revisions.catchUp();
-            String current = revisions.current().await().indefinitely();
+            String current =
+                    version.number() + " " + revisions.current().await().indefinitely();
             if (!current.equals(revision)) {
                 reload().await().indefinitely();
                 revision = current;

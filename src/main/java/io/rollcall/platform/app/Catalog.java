@@ -14,11 +14,13 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The Redis hash of all apps. */
 @Singleton
 final class Catalog {
     private static final String KEY = StoreVersion.CATALOG;
+    private static final Set<String> MARKERS = Set.of(StoreVersion.marker(2), StoreVersion.marker(3));
     private static final Script REPLACE = new Script("platform/app/replace.lua");
 
     private final RedisCalls calls;
@@ -82,8 +84,8 @@ final class Catalog {
         }
     }
 
-    /** The marker of a later format is taken for an app, and so stops this release as ours stops the first. */
+    /** The marker of a later version is taken for an app, and so stops this release as ours stops the earlier ones. */
     private static boolean isApp(Response stored) {
-        return !stored.toString().equals(StoreVersion.FORMAT);
+        return !MARKERS.contains(stored.toString());
     }
 }

@@ -59,7 +59,7 @@ public final class Purges {
             for (Response due : calls.await(
                     Call.of(Command.ZRANGE, KEY).arg(0).arg(clock.millis()).arg("BYSCORE"))) {
                 String[] words = due.toString().split(" ", 2);
-                settle(new App(words[0], new AppEntry(words[1], 0, null), AppSettings.DEFAULTS));
+                settle(new App(words[0], new AppEntry(words[1], 0, 0, null), AppSettings.DEFAULTS));
             }
         } catch (RedisDown e) {
             LOG.debugf("Deleted apps will be purged later: %s", e.detail());

@@ -2,6 +2,7 @@ package io.rollcall.platform.http;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
+import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.http.RequestThreads.Pool;
 import io.rollcall.platform.http.auth.Role;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class RouteChecks implements DynamicFeature {
     /** What filters need of the settings. They are made while a native image is built, before there are any. */
     @Singleton
-    record Configured(RoleCheck roles, Uploads uploads, Downloads downloads, RequestThreads threads) {}
+    record Configured(
+            RoleCheck roles, Uploads uploads, Downloads downloads, RequestThreads threads, StoreVersion version) {}
 
     private final Routes routes;
     private final Instance<Configured> lookup;
@@ -60,6 +62,7 @@ public final class RouteChecks implements DynamicFeature {
         private final @Nullable QueryParameters parameters;
         private final BodyKind body;
         private final boolean download;
+        private final boolean waitsForUpgrade;
         private final Pool pool;
 
         Filter(Method route) {
@@ -69,6 +72,8 @@ public final class RouteChecks implements DynamicFeature {
             this.parameters = lenient ? null : new QueryParameters(route);
             this.body = lenient && declared == BodyKind.NONE ? BodyKind.IGNORED : declared;
             this.download = Downloads.isDownload(route);
+            this.waitsForUpgrade =
+                    Role.ADMIN.equals(role) && !route.getDeclaringClass().isAnnotationPresent(WorksDuringUpgrade.class);
             if (download || body == BodyKind.STREAMED) {
                 this.pool = Pool.TRANSFER;
             } else {
@@ -85,6 +90,9 @@ public final class RouteChecks implements DynamicFeature {
             }
             if (parameters != null) {
                 checkUrl(context.getContext(), parameters);
+            }
+            if (waitsForUpgrade) {
+                beans.version().require();
             }
             // Quarkus has brought a route that blocks to one of its workers.
             Executor threads = context.isOnIoThread() ? null : beans.threads().admit(pool);

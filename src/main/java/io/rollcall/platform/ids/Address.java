@@ -31,7 +31,7 @@ public sealed interface Address permits Position, Address.Hashed, Address.AtHome
     static @Nullable Position direct(App app, UserId user) {
         AppSettings.DirectIds direct = app.settings().directIds();
         return user instanceof UserId.Numeric id && id.value() >= direct.from() && id.value() <= direct.to()
-                ? Position.direct(id.value() - direct.from())
+                ? Position.direct(app, id.value() - direct.from())
                 : null;
     }
 
@@ -63,12 +63,7 @@ public sealed interface Address permits Position, Address.Hashed, Address.AtHome
     }
 
     /** An id in the home dictionary, for a caller who saw that open under some lineage. */
-    record AtHome(Hashed id, String lineage) implements Address {
-        @Override
-        public int partition() {
-            return Partitions.HOME;
-        }
-
+    record AtHome(int partition, Hashed id, String lineage) implements Address {
         @Override
         public byte[] token() {
             return ByteBuffer.allocate(1 + lineage.length() + id.token().length)

@@ -1,7 +1,6 @@
 package io.rollcall.platform.ids;
 
 import io.rollcall.platform.app.App;
-import io.rollcall.platform.redis.Partitions;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
@@ -59,7 +58,7 @@ public final class Assignments {
                 if (!state.open() && state.empty()) {
                     return hashed(wanted);
                 }
-                return lookUp(Map.of(Partitions.HOME, wanted), state.lineage()).compose(missing -> {
+                return lookUp(Map.of(app.home(), wanted), state.lineage()).compose(missing -> {
                     if (missing.isEmpty() || !state.open()) {
                         return hashed(missing).mapEmpty();
                     }
@@ -103,7 +102,7 @@ public final class Assignments {
                         } else {
                             Position position = lineage.isEmpty()
                                     ? Position.hashed(lookups.get(call).partition(), n)
-                                    : new Position(Position.HOME_SEGMENT, n);
+                                    : new Position(Position.homeSegment(app), n);
                             positions[asked.get(call).get(i)] = position.packed();
                         }
                     }

@@ -2,7 +2,6 @@ package io.rollcall.platform.ids;
 
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.redis.Call;
-import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.RedisDown;
 import io.rollcall.platform.redis.Script;
@@ -42,7 +41,7 @@ public final class Dictionary {
 
     /** The start of the keys of the dictionary that gives out a segment's positions. */
     public static String prefix(App app, int segment) {
-        return app.prefix(Position.partitionOf(segment)) + (segment == Position.HOME_SEGMENT ? "home:" : "");
+        return app.prefix(Position.partitionOf(segment)) + (segment == Position.homeSegment(app) ? "home:" : "");
     }
 
     /** What a script's caller fails with when it was told that an id does not belong at home. */
@@ -164,11 +163,11 @@ public final class Dictionary {
 
     private Future<Address> address(App app, Address.Hashed id) {
         return home.state(app).compose(state -> {
-            Address atHome = new Address.AtHome(id, state.lineage());
+            Address atHome = new Address.AtHome(app.home(), id, state.lineage());
             if (state.open() || state.empty()) {
                 return Future.succeededFuture(state.open() ? atHome : id);
             }
-            return send(app, List.of(new Assignments.Lookup(Partitions.HOME, state.lineage(), List.of(id))))
+            return send(app, List.of(new Assignments.Lookup(app.home(), state.lineage(), List.of(id))))
                     .map(found -> found.get(0).get(0).toInteger() < 0 ? id : atHome);
         });
     }

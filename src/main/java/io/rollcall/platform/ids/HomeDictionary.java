@@ -62,7 +62,7 @@ final class HomeDictionary {
         String lineage = topology.lineage();
         return set(app, "")
                 .compose(found -> sealed(found) ? Future.succeededFuture(found) : settle(app, found, lineage))
-                .compose(found -> sealed(found) ? replicated().map(found) : Future.succeededFuture(found))
+                .compose(found -> sealed(found) ? replicated(app).map(found) : Future.succeededFuture(found))
                 .map(found -> {
                     boolean open = !sealed(found);
                     State state = new State(open, found.get(1).toLong() == 0, open ? lineage : NO_LINEAGE, disruptions);
@@ -83,21 +83,14 @@ final class HomeDictionary {
     }
 
     private Future<Response> settle(App app, Response found, String lineage) {
+        if (version.number() == 0) {
+            // A guess could seal a small app for good.
+            return Future.failedFuture(new RedisDown("not connected yet"));
+        }
         String[] words = found.get(0).toString().split(" ", -1);
         int most = words.length == 2 ? Integer.parseInt(words[1]) : room;
-        if (!version.current() && !version.waiting()) {
-            // The roster has yet to be read, and a guess could seal a small app for good.
-            return calls.submit(Call.of(Command.HEXISTS, StoreVersion.CATALOG).arg(StoreVersion.FIELD))
-                    .compose(marked -> {
-                        if (!marked.toBoolean()) {
-                            return Future.failedFuture(new RedisDown("not connected yet"));
-                        }
-                        version.found(true);
-                        return settle(app, found, lineage);
-                    });
-        }
-        // An instance of the first release would not look at home.
-        if (found.get(1).toInteger() >= most || version.waiting()) {
+        // An instance of version 1 would not look at home.
+        if (found.get(1).toInteger() >= most || version.number() == 1) {
             return seal(app);
         }
         // A home is first opened when a script finds that it must be, so that asking about a stranger stores nothing.
@@ -113,12 +106,11 @@ final class HomeDictionary {
     }
 
     private Future<Response> set(App app, String state) {
-        return calls.submit(
-                HOME.on(Partitions.HOME).arg(app.prefix(Partitions.HOME)).arg(state));
+        return calls.submit(HOME.on(app.home()).arg(app.prefix(app.home())).arg(state));
     }
 
-    private Future<Void> replicated() {
-        return Future.fromCompletionStage(calls.replicated(Partitions.HOME).subscribeAsCompletionStage());
+    private Future<Void> replicated(App app) {
+        return Future.fromCompletionStage(calls.replicated(app.home()).subscribeAsCompletionStage());
     }
 
     private Future<List<Response>> everywhere(IntFunction<Call> call) {

@@ -5,21 +5,22 @@ import io.rollcall.platform.redis.Partitions;
 import java.nio.ByteBuffer;
 
 /**
- * A user's bit in every bitmap of an app. Direct ids fill the segments from 0 up. Other ids fill {@link #HOME_SEGMENT},
- * and then those from {@link #FIRST_HASHED_SEGMENT}. Either way, a segment's number modulo 64 is its partition.
+ * A user's bit in every bitmap of an app. A segment's number modulo 64 is its partition. Direct ids fill the segments from
+ * the number of the app's {@link App#home home} up. Other ids fill its {@link #homeSegment}, and then those from
+ * {@link #FIRST_HASHED_SEGMENT}.
  */
 public record Position(int segment, int offset) implements Address {
     // 64 bytes short of 128 KiB: with Redis's string header, that fills one allocator size class.
     public static final int SEGMENT_BYTES = 131_008;
     public static final int SEGMENT_BITS = SEGMENT_BYTES * Byte.SIZE;
     public static final int FIRST_HASHED_SEGMENT = 1 << 20;
-    public static final int HOME_SEGMENT = FIRST_HASHED_SEGMENT - Partitions.COUNT;
 
+    private static final int FIRST_HOME_SEGMENT = FIRST_HASHED_SEGMENT - Partitions.COUNT;
     private static final int OFFSET_BITS = 20;
 
     /** The position of the direct id that is so far from the start of the range. */
-    public static Position direct(long index) {
-        return new Position((int) (index / SEGMENT_BITS), (int) (index % SEGMENT_BITS));
+    public static Position direct(App app, long index) {
+        return new Position(app.home() + (int) (index / SEGMENT_BITS), (int) (index % SEGMENT_BITS));
     }
 
     /** The position of the id that a partition's dictionary took as its n-th. */
@@ -29,7 +30,12 @@ public record Position(int segment, int offset) implements Address {
     }
 
     public static boolean isDirect(int segment) {
-        return segment < HOME_SEGMENT;
+        return segment < FIRST_HOME_SEGMENT;
+    }
+
+    /** The segment of an app's first ids that are not direct. */
+    public static int homeSegment(App app) {
+        return FIRST_HOME_SEGMENT + app.home();
     }
 
     /** Whether any app can have a segment of this number. */
@@ -39,7 +45,7 @@ public record Position(int segment, int offset) implements Address {
 
     /** The id at offset 0 of a segment of direct ids. */
     public static long firstId(App app, int segment) {
-        return app.settings().directIds().from() + (long) segment * SEGMENT_BITS;
+        return app.settings().directIds().from() + (long) (segment - app.home()) * SEGMENT_BITS;
     }
 
     public static int partitionOf(int segment) {

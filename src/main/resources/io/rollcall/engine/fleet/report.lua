@@ -3,9 +3,9 @@
 -- Then come the members that the instance knows of. One that is missing and did not leave was lost by Redis, perhaps
 -- with events: it is put back, as behind.
 --
--- Once no member is of the first release, whose state has four words, the store is marked as one of format 2. The reply
--- goes on with whether it is, and ends with the state of the alarm for lost data.
-local roster, id, state, catalog, format_field, format, was_current, loss = unpack(ARGV, 1, 8)
+-- The reply goes on with the store's version, and ends with the state of the alarm for lost data.
+--include platform/app/version.lua
+local roster, id, state, loss = unpack(ARGV, 1, 4)
 local time = redis.call('TIME')
 local now = string.format('%d', time[1] * 1000 + time[2] / 1000)
 if state ~= '' then
@@ -17,7 +17,9 @@ for i = 9, #ARGV, 2 do
     redis.call('HSETNX', roster, ARGV[i], ARGV[i + 1])
   end
 end
-local members, all_later = redis.call('HGETALL', roster), state ~= ''
-for i = 2, #members, 2 do all_later = all_later and string.find(members[i], '^%S* %S* %S* %S* %S') end
-if all_later or was_current == '1' then redis.call('HSETNX', catalog, format_field, format) end
-return { now, members, redis.call('HEXISTS', catalog, format_field), redis.call('HMGET', loss, 'clearings', 'since') }
+-- An instance's version is the fifth word of its entry, which version 1 lacks.
+local members, oldest = redis.call('HGETALL', roster), state == '' and 0 or math.huge
+for i = 2, #members, 2 do
+  oldest = math.min(oldest, tonumber(string.match(members[i], '^%S* %S* %S* %S* (%d+)')) or 1)
+end
+return { now, members, mark_version(oldest, unpack(ARGV, 5, 8)), redis.call('HMGET', loss, 'clearings', 'since') }

@@ -13,7 +13,7 @@ local SEGMENT_BITS, FIRST_DICTIONARY_SEGMENT, PARTITIONS = 1048064, 1048576, 64
 -- A bucket holds twice this just before it splits, and must stay a listpack, which is searched end to end.
 local BUCKET_LOAD = 40
 local PAGE_IDS = 2032
-local HOME_SEGMENT, LINEAGE_BYTES = FIRST_DICTIONARY_SEGMENT - PARTITIONS, 12
+local FIRST_HOME_SEGMENT, LINEAGE_BYTES = FIRST_DICTIONARY_SEGMENT - PARTITIONS, 12
 
 local id_counts = {}
 
@@ -125,14 +125,14 @@ local function segment_and_offset(partition, position)
 end
 
 -- Fails unless the id is at home or would belong there. The caller then finds out where it does belong.
-local function locate_at_home(prefix, lineage, token, create)
+local function locate_at_home(prefix, partition, lineage, token, create)
   local position = redis.call('HGET', entry_of(prefix .. 'home:', token))
-  if position then return HOME_SEGMENT, tonumber(position) end
+  if position then return FIRST_HOME_SEGMENT + partition, tonumber(position) end
   if not create and redis.call('EXISTS', prefix .. 'ids:home') == 0 then return nil end
   if id_count(prefix .. 'home:') >= home_room(prefix, lineage) then
     error(redis.error_reply('NOTHOME the home dictionary is not open'))
   end
-  if create then return HOME_SEGMENT, assign(prefix .. 'home:', { token }, 1, 1, math.huge)[1] end
+  if create then return FIRST_HOME_SEGMENT + partition, assign(prefix .. 'home:', { token }, 1, 1, math.huge)[1] end
 end
 
 -- The segment and offset of a user's token (see Address.java); nil if they have none and `create` is false.
@@ -141,7 +141,8 @@ local function locate(prefix, partition, token, create)
     local segment, offset = struct.unpack('>I4I4', token, 2)
     return segment, offset
   elseif string.byte(token) == 2 then
-    return locate_at_home(prefix, string.sub(token, 2, LINEAGE_BYTES + 1), string.sub(token, LINEAGE_BYTES + 2), create)
+    local lineage = string.sub(token, 2, LINEAGE_BYTES + 1)
+    return locate_at_home(prefix, partition, lineage, string.sub(token, LINEAGE_BYTES + 2), create)
   end
   local position = create and assign(prefix, { token }, 1, 1, math.huge)[1] or redis.call('HGET', entry_of(prefix, token))
   if not position then return nil end

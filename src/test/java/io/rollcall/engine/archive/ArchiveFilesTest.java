@@ -11,7 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.http.ContentType;
 import io.rollcall.engine.archive.files.ArchiveFile;
-import io.rollcall.engine.released.ReleasedFile;
+import io.rollcall.engine.version1.Version1File;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.errors.Unavailable;
 import io.rollcall.platform.ids.Position;
@@ -150,13 +150,12 @@ class ArchiveFilesTest {
     void goldenArchiveAnswers() throws IOException {
         Path file = loadGoldenArchive();
 
-        for (int pass = 0; pass < 2; pass++) {
-            assertEquals(6001, app.count("dau?date=" + OLD));
-            assertEquals(
-                    6000, ok(app.get("lifecycle?from={day}&to={day}", OLD, OLD)).<Integer>path("points[0].new"));
-            assertProblem(app.get("dau?date=2023-12-31"), 410, "2024-01-01");
-            upgrade.finish(apps.get(app.name()));
-        }
+        upgrade.finish(apps.get(app.name()));
+
+        assertEquals(6001, app.count("dau?date=" + OLD));
+        assertEquals(
+                6000, ok(app.get("lifecycle?from={day}&to={day}", OLD, OLD)).<Integer>path("points[0].new"));
+        assertProblem(app.get("dau?date=2023-12-31"), 410, "2024-01-01");
         assertFalse(Files.exists(file));
     }
 
@@ -164,7 +163,7 @@ class ArchiveFilesTest {
         AppKeys keys = AppKeys.of(app);
         keys.load("/golden/archive-v1.redis");
         Path file = TestRedis.archive()
-                .resolve(ArchiveFile.of(keys.incarnation(), ReleasedFile.folder("all"), OLD, "00-01.k3j2h1g0f.rc1")
+                .resolve(ArchiveFile.of(keys.incarnation(), Version1File.folder("all"), OLD, "00-01.k3j2h1g0f.rc1")
                         .path());
         Files.createDirectories(file.getParent());
         return Files.write(file, IOUtils.resourceToByteArray("/golden/archive-v1.rc1"));

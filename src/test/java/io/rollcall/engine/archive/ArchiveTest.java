@@ -97,7 +97,7 @@ class ArchiveTest {
         assertEquals(700, counts.count(one, 1, Audience.EVERYONE));
         assertEquals(800, counts.count(two, 1, Audience.EVERYONE));
         assertEquals(600, counts.count(two, 2, Audience.EVERYONE));
-        assertEquals(both.stream().toList(), history.daysOf(two, Position.direct(650), OLD));
+        assertEquals(both.stream().toList(), history.daysOf(two, new Position(0, 650), OLD));
     }
 
     @Test

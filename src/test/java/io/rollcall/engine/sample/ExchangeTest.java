@@ -101,7 +101,7 @@ class ExchangeTest {
         name = "test-" + Stamps.random();
         app = apps.get(TestApp.create().name()).incarnation();
         version = new StoreVersion();
-        version.found(true);
+        version.found(StoreVersion.CURRENT);
     }
 
     @AfterEach
@@ -173,7 +173,7 @@ class ExchangeTest {
     @Test
     void logOfTheFirstReleaseIsFollowedAndTakenOverWhenThatHasLeft() throws IOException {
         version = new StoreVersion();
-        version.found(false);
+        version.found(1);
         var one = new Copy("one");
         var changes = new String(FormatsTest.golden("v1/changes"), StandardCharsets.ISO_8859_1);
         assertEquals(APP.length(), app.length());
@@ -189,7 +189,7 @@ class ExchangeTest {
         assertEquals(1, calls.await(Call.of(Command.XLEN, key("1"))).toInteger());
         assertEquals(0, calls.await(Call.of(Command.EXISTS, key("2"))).toInteger());
 
-        version.found(true);
+        version.found(StoreVersion.CURRENT);
         one.exchange.sync();
 
         assertEquals(

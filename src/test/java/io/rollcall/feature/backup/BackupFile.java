@@ -20,7 +20,7 @@ import java.util.zip.GZIPInputStream;
 
 /** Backup files, as tests get, make and send them. */
 final class BackupFile {
-    static final Part.Header HEADER = new Part.Header("made-up", Instant.EPOCH, true, AppSettings.DEFAULTS);
+    static final Part.Header HEADER = new Part.Header("made-up", Instant.EPOCH, true, 0, AppSettings.DEFAULTS);
 
     private BackupFile() {}
 

@@ -200,7 +200,7 @@ class BackupTest {
     void badFileIsRefusedWithItsCauseAndLeavesNothing() throws IOException {
         var plain = BackupFile.unpacked(file);
         var newer = plain.clone();
-        newer["rollcall-backup ".length()] = '3';
+        newer["rollcall-backup ".length()] = '4';
 
         assertRefused(Arrays.copyOf(file, file.length * 3 / 4), "cut short");
         assertRefused(Arrays.copyOf(file, file.length - 1), "cut short");
@@ -208,7 +208,7 @@ class BackupTest {
         assertRefused(flipped(plain, plain.length - 1), "damaged: the checksum of record");
         assertRefused(flipped(file, file.length - 6), "damaged: gzip");
         assertRefused(Arrays.copyOf(plain, plain.length + 1), "goes on after its end");
-        assertRefused(newer, "has format 3");
+        assertRefused(newer, "has format 4");
         assertRefused("{\"type\":\"about:blank\",\"status\":401}".getBytes(UTF_8), "no Rollcall backup");
         assertRefused(new byte[0], "empty");
     }

@@ -1,5 +1,6 @@
 package io.rollcall.feature.backup;
 
+import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -42,7 +43,7 @@ class GoldenTest {
 
         Golden.V1.loadKeys(Golden.KEYS, app);
 
-        assertGoldenAnswers(Golden.V1, app);
+        assertProblem(app.get("mau"), 503, "being converted");
         assertNotEquals(List.of(), AppKeys.of(app).matching("stamps:*"));
 
         // A backup waits for the days to be converted.

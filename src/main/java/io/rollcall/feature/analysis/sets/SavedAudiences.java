@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rollcall.engine.query.ComputedSet;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Defined;
-import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Text;
 import io.rollcall.platform.errors.TooLarge;
@@ -38,13 +37,11 @@ final class SavedAudiences implements ComputedSet, Erasable {
     private final AudienceStore store;
     private final Expressions expressions;
     private final QueryPlanner plans;
-    private final StoreVersion version;
 
-    SavedAudiences(AudienceStore store, Expressions expressions, QueryPlanner plans, StoreVersion version) {
+    SavedAudiences(AudienceStore store, Expressions expressions, QueryPlanner plans) {
         this.store = store;
         this.expressions = expressions;
         this.plans = plans;
-        this.version = version;
     }
 
     /** Gives the JSON that is stored. It may name events, tags and flags that the app has yet to see. */
@@ -56,7 +53,6 @@ final class SavedAudiences implements ComputedSet, Erasable {
                     .formatted(bytes(sent), MAX_BYTES));
         }
         // The first release could neither back it up nor erase a user from it.
-        version.require();
         dropUnset(expression);
         String text = expression.toString();
         boolean created = store.change(app, name, all -> {

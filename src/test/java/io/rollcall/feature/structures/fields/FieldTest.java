@@ -52,7 +52,8 @@ class FieldTest {
         // A page is as long as its last user needs, so these few writes take the memory that all would.
         var packing = new Packing(5, false, Overflow.SATURATE);
         int[] lastInPage = IntStream.range(0, users)
-                .filter(user -> user == users - 1 || packing.bitInPage(Position.direct(user + 1L)) == 0)
+                .filter(user -> user == users - 1
+                        || packing.bitInPage(new Position(0, (user + 1) % Position.SEGMENT_BITS)) == 0)
                 .toArray();
         var client = QuickClient.of(app);
         QuickClient.inParallel(

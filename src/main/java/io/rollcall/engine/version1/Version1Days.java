@@ -1,4 +1,6 @@
-package io.rollcall.engine.released;
+package io.rollcall.engine.version1;
+
+import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.archive.files.Archive;
 import io.rollcall.engine.archive.files.ArchiveFile;
@@ -10,6 +12,8 @@ import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.platform.app.App;
+import io.rollcall.platform.app.StoreVersion;
+import io.rollcall.platform.errors.Unavailable;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.Lanes;
 import io.rollcall.platform.redis.Partitions;
@@ -31,9 +35,9 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
@@ -43,7 +47,7 @@ import org.apache.commons.collections4.ListUtils;
  * {@link Days#BEFORE_ALL}. Every method blocks.
  */
 @Singleton
-public final class ReleasedDays {
+public final class Version1Days {
     private static final String ALL = "all";
     private static final String UNNAMED = "unnamed";
     private static final int KEYS_AT_ONCE = 256;
@@ -52,12 +56,33 @@ public final class ReleasedDays {
     private final Bitmaps bitmaps;
     private final Archive archive;
     private final Lanes lanes;
+    private final StoreVersion version;
 
-    ReleasedDays(RedisCalls calls, Bitmaps bitmaps, Archive archive, Lanes lanes) {
+    /** The incarnations that are known to have no such day. */
+    private final Set<String> converted = ConcurrentHashMap.newKeySet();
+
+    Version1Days(RedisCalls calls, Bitmaps bitmaps, Archive archive, Lanes lanes, StoreVersion version) {
+        this.version = version;
         this.calls = calls;
         this.bitmaps = bitmaps;
         this.archive = archive;
         this.lanes = lanes;
+    }
+
+    /** Refuses a question about an app that has such days. */
+    public void requireConverted(App app) {
+        if (converted.contains(app.incarnation())) {
+            return;
+        }
+        boolean noneCanCome = version.number() > 1;
+        if (any(app)) {
+            version.require();
+            throw new Unavailable(("the days of app %s are being converted from version 1; ask again shortly."
+                            + " If this lasts, the log says why")
+                    .formatted(quote(app.name())));
+        } else if (noneCanCome) {
+            converted.add(app.incarnation());
+        }
     }
 
     /** Whether an app has any such day. */
@@ -68,8 +93,8 @@ public final class ReleasedDays {
                 .anyMatch(found -> found.toLong() > 0);
     }
 
-    /** The index of a partition's activities, or of some of them. */
-    public ReleasedPartition open(App app, int partition, Predicate<String> wanted) {
+    /** The index of a partition's activities. */
+    public Version1Partition open(App app, int partition) {
         Map<String, BitSet> days = new TreeMap<>();
         List<String> activities =
                 calls
@@ -78,7 +103,6 @@ public final class ReleasedDays {
                         .stream()
                         .map(activity -> activity.toString().replaceFirst("^" + UNNAMED, ALL))
                         .distinct()
-                        .filter(wanted)
                         .toList();
         for (List<String> some : ListUtils.partition(activities, 16)) {
             List<Response> lists = calls.awaitAll(some.stream()
@@ -89,37 +113,35 @@ public final class ReleasedDays {
                     .toList());
             for (int i = 0; i < some.size(); i++) {
                 BitSet own = days.computeIfAbsent(some.get(i), key -> new BitSet());
-                lists.get(i).forEach(day -> own.set(ReleasedPartition.indexOf(DayNumbers.day(day.toInteger()))));
+                lists.get(i).forEach(day -> own.set(Version1Partition.indexOf(DayNumbers.day(day.toInteger()))));
             }
         }
         SortedSet<LocalDate> expired = new TreeSet<>();
         calls.scanHash(app.key(partition, "expired"), (activity, mark) -> {
             expired.add(DayNumbers.day(Integer.parseInt(mark, 0, 8, 10)));
-            if (wanted.test(activity)) {
-                days.computeIfAbsent(activity, key -> new BitSet()).set(0);
-            }
+            days.computeIfAbsent(activity, key -> new BitSet()).set(0);
         });
-        return new ReleasedPartition(app, partition, days, expired.stream().max(Comparator.naturalOrder()));
+        return new Version1Partition(app, partition, days, expired.stream().max(Comparator.naturalOrder()));
     }
 
     /** Each activity's users in a segment. Those of {@code all} pass for having no name. */
-    public List<Piece> activities(ReleasedPartition partition, LocalDate day, int segment) {
+    public List<Piece> activities(Version1Partition partition, LocalDate day, int segment) {
         List<Piece> found = new ArrayList<>();
         read(partition, day, segment, false, found::add);
         return found;
     }
 
     /** The same as rows, which leaves those who had only named events out of {@code all}. Says whether any was archived. */
-    public boolean rows(ReleasedPartition partition, LocalDate day, int segment, Consumer<Crowd> reader) {
+    public boolean rows(Version1Partition partition, LocalDate day, int segment, Consumer<Crowd> reader) {
         return read(partition, day, segment, true, reader);
     }
 
     /** Removes what Redis holds of a day's segment. An activity's unnamed events go last, or it would pass for them. */
-    public void remove(ReleasedPartition partition, LocalDate day, int segment) {
+    public void remove(Version1Partition partition, LocalDate day, int segment) {
         List<String> activities = partition.activitiesOn(day);
         unlink(
                 partition,
-                Stream.concat(activities.stream(), activities.stream().flatMap(ReleasedDays::unnamed))
+                Stream.concat(activities.stream(), activities.stream().flatMap(Version1Days::unnamed))
                         .map(activity -> bitmap(activity, day))
                         .flatMap(bitmap -> Stream.of(
                                 bitmap.denseKey(partition.app(), segment),
@@ -127,7 +149,7 @@ public final class ReleasedDays {
     }
 
     /** Forgets where some days lie in the archive. Their files go with all others, in {@link #removeFiles}. */
-    public void dropArchived(ReleasedPartition partition, Days days) {
+    public void dropArchived(Version1Partition partition, Days days) {
         for (LocalDate day : partition.allDays().stream().filter(days::contains).toList()) {
             ListUtils.partition(partition.activitiesOn(day), KEYS_AT_ONCE)
                     .forEach(some -> calls.awaitAll(some.stream()
@@ -141,7 +163,7 @@ public final class ReleasedDays {
     }
 
     /** Removes what is left of a partition's days but for its list of activities, which leads to their files. */
-    public void removeIndex(ReleasedPartition partition, List<Integer> segments) {
+    public void removeIndex(Version1Partition partition, List<Integer> segments) {
         App app = partition.app();
         String prefix = app.prefix(partition.number());
         for (String activity : partition.days().keySet()) {
@@ -168,7 +190,7 @@ public final class ReleasedDays {
     /** Removes an app's files, and then the last of its keys. */
     public void removeFiles(App app, Collection<String> activities) {
         Set<String> owners = new HashSet<>(activities);
-        List<Call> last = new ArrayList<>(List.of(Call.of(Command.UNLINK, Vocabulary.releasedKey(app))));
+        List<Call> last = new ArrayList<>(List.of(Call.of(Command.UNLINK, Vocabulary.version1Key(app))));
         Partitions.all().forEach(partition -> {
             String litter = app.key(partition, "archive", "litter");
             for (Response note :
@@ -181,13 +203,13 @@ public final class ReleasedDays {
             last.add(Call.of(Command.UNLINK, app.key(partition, "activities")).arg(app.key(partition, "expired")));
         });
         if (archive.configured()) {
-            owners.forEach(activity -> archive.deleteUnder(app.incarnation() + "/" + ReleasedFile.folder(activity)));
+            owners.forEach(activity -> archive.deleteUnder(app.incarnation() + "/" + Version1File.folder(activity)));
         }
         ListUtils.partition(last, KEYS_AT_ONCE).forEach(calls::awaitAll);
     }
 
     private boolean read(
-            ReleasedPartition partition, LocalDate day, int segment, boolean asRows, Consumer<Crowd> reader) {
+            Version1Partition partition, LocalDate day, int segment, boolean asRows, Consumer<Crowd> reader) {
         App app = partition.app();
         boolean archived = false;
         for (List<String> some : ListUtils.partition(partition.activitiesOn(day), KEYS_AT_ONCE)) {
@@ -255,15 +277,15 @@ public final class ReleasedDays {
             }
             at += Integer.parseInt(entry[1]);
         }
-        ArchiveFile file = ArchiveFile.of(app.incarnation(), ReleasedFile.folder(activity), day, words[0]);
+        ArchiveFile file = ArchiveFile.of(app.incarnation(), Version1File.folder(activity), day, words[0]);
         return length == 0
                 ? Bits.empty()
-                : archive.request(file, start, length, ReleasedFile::entry)
+                : archive.request(file, start, length, Version1File::entry)
                         .get()
                         .users();
     }
 
-    private void unlink(ReleasedPartition partition, Stream<String> keys) {
+    private void unlink(Version1Partition partition, Stream<String> keys) {
         for (List<String> some : ListUtils.partition(keys.toList(), KEYS_AT_ONCE)) {
             calls.await(Call.to(partition.number(), Command.UNLINK).args(some).bulk());
         }

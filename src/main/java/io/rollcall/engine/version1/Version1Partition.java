@@ -1,4 +1,4 @@
-package io.rollcall.engine.released;
+package io.rollcall.engine.version1;
 
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.time.Days;
@@ -14,7 +14,7 @@ import java.util.Optional;
  *
  * @param days for each of some activities, the days on which it has data, counted from {@link Days#BEFORE_ALL}
  */
-public record ReleasedPartition(App app, int number, Map<String, BitSet> days, Optional<LocalDate> lastExpired) {
+public record Version1Partition(App app, int number, Map<String, BitSet> days, Optional<LocalDate> lastExpired) {
     static int indexOf(LocalDate day) {
         return (int) (day.toEpochDay() - Days.BEFORE_ALL.toEpochDay());
     }
@@ -34,7 +34,7 @@ public record ReleasedPartition(App app, int number, Map<String, BitSet> days, O
     }
 
     /** The same with no activity but {@code all}. */
-    public ReleasedPartition everyoneAlone() {
-        return new ReleasedPartition(app, number, Map.of("all", days.getOrDefault("all", new BitSet())), lastExpired);
+    public Version1Partition everyoneAlone() {
+        return new Version1Partition(app, number, Map.of("all", days.getOrDefault("all", new BitSet())), lastExpired);
     }
 }

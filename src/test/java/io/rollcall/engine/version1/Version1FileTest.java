@@ -1,4 +1,4 @@
-package io.rollcall.engine.released;
+package io.rollcall.engine.version1;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Test;
 
-class ReleasedFileTest {
+class Version1FileTest {
     private static final LocalDate DAY = LocalDate.of(2024, 2, 29);
 
     @Test
@@ -33,11 +33,11 @@ class ReleasedFileTest {
         var golden = ByteBuffer.wrap(IOUtils.resourceToByteArray("/golden/archive-v1.rc1"));
         var rows = new ArrayList<Crowd>();
 
-        ReleasedFile file = ReleasedFile.parse(golden);
+        Version1File file = Version1File.parse(golden);
         file.forEachRow(rows::add);
         int zone = 11 + golden.getChar(9);
         golden.position(zone + Character.BYTES + golden.getChar(zone) + Integer.BYTES);
-        var entries = List.of(ReleasedFile.entry(golden), ReleasedFile.entry(golden), ReleasedFile.entry(golden));
+        var entries = List.of(Version1File.entry(golden), Version1File.entry(golden), Version1File.entry(golden));
 
         assertEquals(List.of("all", DAY), List.of(file.activity(), file.day()));
         assertEquals(
@@ -50,7 +50,7 @@ class ReleasedFileTest {
         assertArrayEquals(new int[] {0, 1_048_063}, rows.get(1).users().toArray());
         assertEquals(
                 "0/5ef5ef0364b6939c/2024-02/29.00-01.k3j2h1g0f.rc1",
-                ArchiveFile.of("0", ReleasedFile.folder("all"), DAY, "00-01.k3j2h1g0f.rc1")
+                ArchiveFile.of("0", Version1File.folder("all"), DAY, "00-01.k3j2h1g0f.rc1")
                         .path());
     }
 
@@ -60,7 +60,7 @@ class ReleasedFileTest {
         new Random(1).ints(2000, 0, golden.length * Byte.SIZE).forEach(bit -> {
             byte[] damaged = golden.clone();
             damaged[bit / Byte.SIZE] ^= (byte) (1 << bit % Byte.SIZE);
-            assertThrows(Malformed.class, () -> ReleasedFile.parse(ByteBuffer.wrap(damaged)), "bit " + bit);
+            assertThrows(Malformed.class, () -> Version1File.parse(ByteBuffer.wrap(damaged)), "bit " + bit);
         });
     }
 }

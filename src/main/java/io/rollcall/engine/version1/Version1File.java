@@ -1,4 +1,4 @@
-package io.rollcall.engine.released;
+package io.rollcall.engine.version1;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,7 +17,7 @@ import java.util.zip.CRC32C;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** An archived file of version 1: a day of one activity. See {@code docs/changing/storage.md}. */
-public record ReleasedFile(String activity, LocalDate day, Map<Integer, ByteBuffer> sets) {
+public record Version1File(String activity, LocalDate day, Map<Integer, ByteBuffer> sets) {
     private static final int MAGIC = 'R' << 24 | 'C' << 16 | 'A' << 8 | 'R';
     private static final int UNNAMED = 1 << 24;
 
@@ -34,7 +34,7 @@ public record ReleasedFile(String activity, LocalDate day, Map<Integer, ByteBuff
     }
 
     /** Checks a whole file, and finds each segment's set. Sets stay packed, since a few bytes can hold a million users. */
-    public static ReleasedFile parse(ByteBuffer content) throws Malformed {
+    public static Version1File parse(ByteBuffer content) throws Malformed {
         ByteBuffer in = content.slice();
         try {
             if (in.getInt() != MAGIC || in.get() != 1) {
@@ -51,7 +51,7 @@ public record ReleasedFile(String activity, LocalDate day, Map<Integer, ByteBuff
                 sets.put(in.getInt() & ~UNNAMED, SetFormat.take(in));
                 check(in, start);
             }
-            return new ReleasedFile(activity, day, sets);
+            return new Version1File(activity, day, sets);
         } catch (BufferUnderflowException e) {
             throw new Malformed("is cut short");
         }
@@ -66,7 +66,7 @@ public record ReleasedFile(String activity, LocalDate day, Map<Integer, ByteBuff
         return new Entry(place & ~UNNAMED, (place & UNNAMED) != 0, SetFormat.read(set));
     }
 
-    /** Gives the row of each segment, as {@link ReleasedDays#rows} would. */
+    /** Gives the row of each segment, as {@link Version1Days#rows} would. */
     public void forEachRow(BiConsumer<Integer, Crowd> rows) throws Malformed {
         Combination combination = Combination.parse(activity);
         for (Map.Entry<Integer, ByteBuffer> set : sets.entrySet()) {
