@@ -1,17 +1,39 @@
 package io.rollcall.engine.model;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The groups into which a count is split: the values of one tag, or the pairs of values of two. A pair's number is the
+ * The groups into which a count is split: the values of one tag, the event names, or pairs of two such. A pair's number is the
  * first value's index times the number of second values, plus the second's.
  *
  * @param values those of each tag
  */
-public record Split(List<List<Tag>> values) {
+public record Split(List<List<Label>> values) {
     public static final Split NONE = new Split(List.of());
+
+    /** The group of what has no value. */
+    public static final String NO_VALUE = "(none)";
+
+    /** A value of a tag or, with no tag, an event's name. That of {@link #NO_VALUE} also takes the events with none. */
+    public record Label(@Nullable String tag, String value) {
+        /** Its part of a {@link Combination}'s key. */
+        public String part() {
+            return tag == null ? new EventName(value).part() : new Tag(tag, value).part();
+        }
+
+        /** How the parts of all values of its tag begin. */
+        public String start() {
+            return part().substring(0, part().indexOf('=') + 1);
+        }
+
+        public boolean isNone() {
+            return value.equals(NO_VALUE);
+        }
+    }
 
     public int groups() {
         return values.stream().mapToInt(List::size).reduce(1, Math::multiplyExact);
@@ -21,7 +43,8 @@ public record Split(List<List<Tag>> values) {
     public Set<String> keys() {
         return values.stream()
                 .flatMap(tags -> tags.stream().limit(1))
-                .map(Tag::key)
+                .map(Label::tag)
+                .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
     }
 }

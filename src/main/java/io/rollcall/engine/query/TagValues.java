@@ -2,32 +2,60 @@ package io.rollcall.engine.query;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
+import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventFilter;
+import io.rollcall.engine.model.Split;
 import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.NotFound;
 import jakarta.inject.Singleton;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Finds the groups that one tag of a request's {@code by} stands for. */
 @Singleton
 public final class TagValues {
+    /** An app's own tag of this name comes first. */
+    private static final String EVENT = "event";
+
     private final Vocabulary vocabulary;
 
     TagValues(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
     }
 
-    /** All of a tag's values, or those that the filter chooses. Blocks. */
-    public List<Tag> of(App app, EventFilter filter, String key) {
+    /** All of a tag's values, or those that the filter chooses. {@code event} gives the event names. Blocks. */
+    public List<Split.Label> of(App app, EventFilter filter, String key) {
         List<Tag> values = vocabulary.values(app, key);
-        if (values.isEmpty()) {
+        if (values.isEmpty() && key.equals(EVENT)) {
+            return vocabulary.names(app).stream()
+                    .map(name -> Combination.parse(name).event())
+                    .filter(event -> event != null
+                            && (filter.events().isEmpty() || filter.events().contains(event)))
+                    .map(event -> new Split.Label(null, event.text()))
+                    .sorted(Comparator.comparing(Split.Label::value))
+                    .toList();
+        } else if (values.isEmpty()) {
             throw new NotFound("app %s has no tag named %s; GET /v1/apps/%s lists its tags"
                     .formatted(quote(app.name()), quote(key), app.name()));
         }
-        return filter.tagKeys().contains(key)
-                ? values.stream().filter(filter.tags()::contains).toList()
-                : values;
+        return values.stream()
+                .filter(tag -> !filter.tagKeys().contains(key) || filter.tags().contains(tag))
+                .map(tag -> new Split.Label(key, tag.value()))
+                .toList();
+    }
+
+    /** The same, and last the group of the events that have no value. */
+    public List<Split.Label> withNone(App app, EventFilter filter, String key) {
+        List<Split.Label> values = of(app, filter, key);
+        String tag = values.isEmpty()
+                ? (key.equals(EVENT) ? null : key)
+                : values.get(0).tag();
+        return Stream.concat(
+                        values.stream().filter(value -> !value.isNone()),
+                        Stream.of(new Split.Label(tag, Split.NO_VALUE)))
+                .toList();
     }
 }

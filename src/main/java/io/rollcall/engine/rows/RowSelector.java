@@ -1,5 +1,6 @@
 package io.rollcall.engine.rows;
 
+import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.model.Tag;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowSelector {
     private static final Role NONE = new Role(0, -1, -1);
+    /** A condition that no filter has, so that a row which meets it does not match. */
+    private static final Role KEPT = new Role(1 << 30, -1, -1);
+    /** The index of a value that is in no group. */
+    private static final int OTHER = Integer.MAX_VALUE;
 
     /**
      * What a name means to the question.
@@ -30,6 +35,11 @@ public final class RowSelector {
     private final Map<String, Role> roles = new HashMap<>();
     private final int conditions;
     private final Split split;
+    /** For each tag of the split, the index of the group for rows that lack it, or -1. */
+    private final int[] none = {-1, -1};
+
+    private final String[] starts = {"", ""};
+    private boolean withoutKept;
 
     public RowSelector(EventFilter filter, Split split) {
         this.split = split;
@@ -42,12 +52,22 @@ public final class RowSelector {
         }
         conditions = bit - 1;
         for (int level = 0; level < split.values().size(); level++) {
-            List<Tag> values = split.values().get(level);
+            List<Split.Label> values = split.values().get(level);
             for (int i = 0; i < values.size(); i++) {
                 Role was = roles.getOrDefault(values.get(i).part(), NONE);
                 roles.put(values.get(i).part(), new Role(was.condition(), level == 0 ? i : -1, level == 0 ? -1 : i));
+                if (values.get(i).isNone()) {
+                    none[level] = i;
+                    starts[level] = values.get(i).start();
+                }
             }
         }
+    }
+
+    /** Makes it pass over the rows of kept events. */
+    public RowSelector withoutKept() {
+        withoutKept = true;
+        return this;
     }
 
     /** The users of the matching rows. */
@@ -60,8 +80,7 @@ public final class RowSelector {
     /** Adds the users of each matching row to its group's union, unless that is null. With no split, the group is 0. */
     public void select(Piece piece, IntFunction<@Nullable Union> groups) {
         RowCursor row = piece.rows();
-        Role[] known =
-                row.names().stream().map(name -> roles.getOrDefault(name, NONE)).toArray(Role[]::new);
+        Role[] known = row.names().stream().map(this::roleOf).toArray(Role[]::new);
         int levels = split.values().size();
         int width = levels == 2 ? split.values().get(1).size() : 1;
         // An event can give a tag twice, and then belongs to two groups.
@@ -80,14 +99,32 @@ public final class RowSelector {
                     seconds[secondCount++] = role.second();
                 }
             }
+            if (firstCount == 0 && none[0] >= 0) {
+                firsts[firstCount++] = none[0];
+            }
+            if (secondCount == 0 && none[1] >= 0) {
+                seconds[secondCount++] = none[1];
+            }
             for (int i = 0; met == conditions && i < firstCount; i++) {
                 for (int j = 0; j < secondCount; j++) {
-                    Union users = groups.apply(firsts[i] * width + seconds[j]);
+                    Union users = firsts[i] == OTHER || seconds[j] == OTHER
+                            ? null
+                            : groups.apply(firsts[i] * width + seconds[j]);
                     if (users != null) {
                         row.addTo(users);
                     }
                 }
             }
         }
+    }
+
+    private Role roleOf(String name) {
+        Role role = withoutKept && Combination.marksKept(name) ? KEPT : roles.getOrDefault(name, NONE);
+        if (role.first() < 0 && none[0] >= 0 && name.startsWith(starts[0])) {
+            return new Role(role.condition(), OTHER, -1);
+        } else if (role.second() < 0 && none[1] >= 0 && name.startsWith(starts[1])) {
+            return new Role(role.condition(), -1, OTHER);
+        }
+        return role;
     }
 }

@@ -3,7 +3,6 @@ package io.rollcall.feature.counts;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.model.Split;
-import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.query.TagValues;
 import io.rollcall.platform.errors.BadInput;
@@ -58,13 +57,13 @@ final class Splits {
     /** One point's figures: by value, or by the first tag's value and then the second's. Pairs with no user in any point are left out. */
     static Map<String, Object> point(Split split, long[] figures, int points, int point) {
         Map<String, Object> byFirst = new LinkedHashMap<>();
-        List<Tag> firsts = split.values().get(0);
+        List<Split.Label> firsts = split.values().get(0);
         for (int i = 0; i < firsts.size(); i++) {
             if (split.values().size() == 1) {
                 byFirst.put(firsts.get(i).value(), figures[i * points + point]);
                 continue;
             }
-            List<Tag> seconds = split.values().get(1);
+            List<Split.Label> seconds = split.values().get(1);
             Map<String, Long> bySecond = new LinkedHashMap<>();
             for (int j = 0; j < seconds.size(); j++) {
                 int start = (i * seconds.size() + j) * points;

@@ -8,7 +8,6 @@ import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
-import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.query.Audience;
 import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.SegmentExecutor;
@@ -93,7 +92,7 @@ final class Funnels {
     private Map<String, Funnel.Group> split(
             App app, FunnelRule rule, List<SelectedEvents> steps, Audience audience, String by) {
         EventFilter first = rule.steps().get(0);
-        List<Tag> values = tagValues.of(app, first, by);
+        List<Split.Label> values = tagValues.of(app, first, by);
         if (values.size() > MAX_GROUPS) {
             throw new BadInput(
                     "%s has %d values, and a funnel is split into at most %d; choose some with the first step's tag"
@@ -103,7 +102,7 @@ final class Funnels {
         int atOnce =
                 MAX_SETS / (1 + StepChain.weight(steps.size(), rule.starts().length()));
         Map<String, Funnel.Group> groups = new LinkedHashMap<>();
-        for (List<Tag> some : ListUtils.partition(values, Math.max(1, atOnce))) {
+        for (List<Split.Label> some : ListUtils.partition(values, Math.max(1, atOnce))) {
             List<SelectedEvents> own = new ArrayList<>(steps);
             own.set(0, new SelectedEvents(index, new Split(List.of(some))));
             Iterator<Funnel.Group> counted = groups(rule, own, audience).iterator();

@@ -5,7 +5,6 @@ import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
-import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.SelectedEvents;
@@ -24,7 +23,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -69,7 +67,7 @@ final class RetentionTables {
         RetentionCount counting = counting(scope, rule);
         Triangle shape = counting.shape();
         EventFilter tagged = EventFilters.narrow(scope.filter(), cohortTags);
-        List<Tag> values = by == null ? List.of() : tagValues.of(app, tagged, by);
+        List<Split.Label> values = by == null ? List.of() : tagValues.of(app, tagged, by);
         requireRoom(shape, rule, values.size());
         Days cohortDays = Days.covering(shape.periods().subList(0, shape.cohorts()));
 
@@ -80,9 +78,9 @@ final class RetentionTables {
         Map<String, Retention.Group> groups = null;
         if (by != null) {
             groups = new LinkedHashMap<>();
-            DayIndex index = indexes.asked(app, tagged, cohortDays, Set.of(by));
+            DayIndex index = indexes.asked(app, tagged, cohortDays, new Split(List.of(values)).keys());
             Scope each = values.size() > GROUPS_AT_ONCE ? scope.rememberingAudience() : scope;
-            for (List<Tag> some : ListUtils.partition(values, GROUPS_AT_ONCE)) {
+            for (List<Split.Label> some : ListUtils.partition(values, GROUPS_AT_ONCE)) {
                 var part = new SelectedEvents(index, new Split(List.of(some)));
                 // The whole table shares the first reading.
                 List<Retention.Group> counted =
