@@ -125,7 +125,7 @@ x-parameters:
   Idempotency-Key: Any text that is new for each request. A repeat with the same one gets the first answer.
   charset: The file's charset, such as windows-1252, where it is not UTF-8 and has no byte-order mark.
   dateOrder: DMY or MDY, where the dates leave that open.
-  maxBadPercent: The share of the first 10,000 rows that may be bad, from 0 to 100. The default is 1.
+  maxBadPercent: The share of the rows that may be bad, from 0 to 100. The default is 1.
   sheet: A workbook's sheet, by name or by number from 1.
   column: The column or field of a feed's addresses, or two with a comma for the ends of a range.
   eventName: One event name for all rows.

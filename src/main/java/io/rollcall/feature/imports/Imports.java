@@ -5,29 +5,26 @@ import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.write.Loader;
 import io.rollcall.engine.write.Loaders;
-import io.rollcall.feature.imports.Labels.Label;
 import io.rollcall.feature.imports.history.ImportRun;
 import io.rollcall.feature.imports.history.RunningImports;
+import io.rollcall.feature.imports.rows.ImportOptions;
+import io.rollcall.feature.imports.rows.Labels;
+import io.rollcall.feature.imports.rows.Labels.Label;
+import io.rollcall.feature.imports.rows.UploadRows;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.Busy;
-import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Limits;
-import io.rollcall.platform.errors.Problem;
 import io.rollcall.platform.files.Upload;
 import io.rollcall.platform.files.bytes.SizeLimits;
 import io.rollcall.platform.files.bytes.TextFile;
 import io.rollcall.platform.files.table.ImportWarnings;
-import io.rollcall.platform.files.times.DayFinder;
 import io.rollcall.platform.time.Moment;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Clock;
 import java.time.LocalDate;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -82,7 +79,11 @@ final class Imports {
             sizes.check(contentLength);
         }
         return inTurn(() -> running.run(
-                app, options.dryRun(), senderHasGone, run -> read(app, options, sizes, run.stoppable(body), run)));
+                app,
+                options.name(),
+                options.dryRun(),
+                senderHasGone,
+                run -> read(app, options, sizes, run.stoppable(body), run)));
     }
 
     /** Gives the number of bits set. */
@@ -103,20 +104,21 @@ final class Imports {
     private Report read(App app, ImportOptions options, SizeLimits sizes, InputStream body, ImportRun run) {
         ImportWarnings warnings = new ImportWarnings();
         Labels labels = new Labels(app, vocabulary, run.id());
-        try (Upload upload = new Upload(body, options.charset(), options.sheet(), sizes, warnings)) {
-            UploadRows rows = UploadRows.open(upload, options, app.noUser(), labels, warnings);
-            ZoneId usual = rows.columns().time().utc()
-                    ? ZoneOffset.UTC
-                    : app.calendar().zone();
-            DayFinder days =
-                    new DayFinder(app.calendar(), Objects.requireNonNullElse(options.timeZone(), usual), clock);
+        try (Upload upload = new Upload(body, options.charset(), options.sheet(), sizes, warnings);
+                WaitingRows waiting = new WaitingRows(labels)) {
+            UploadRows rows = UploadRows.open(upload, options, app, labels, warnings);
+            RowCounts tally = new RowCounts(run);
             Loader loader = loaders.open(app, run::beforeWrite);
+            RowWriter writer = new RowWriter(app, rows.columns(), options, clock, loader, run, tally, warnings);
             try {
-                return new FileImport(rows, options, warnings, days, loader, run).run();
-            } catch (Conflict | Problem.Raised stopped) {
+                new FileImport(rows, options, waiting, writer, tally, run).run();
+            } catch (RuntimeException stopped) {
                 loader.abandon();
                 throw stopped;
             }
+            tally.warn(rows.columns(), warnings);
+            labels.warnings().forEach(warnings::add);
+            return tally.report(rows.columns().preview(), warnings.list(), options.dryRun());
         } catch (IOException e) {
             throw TextFile.damaged(e);
         }

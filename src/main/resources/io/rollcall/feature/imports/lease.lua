@@ -1,5 +1,5 @@
 -- The imports that run, of all apps, are a sorted set. A member's score is the time, by Redis's clock, at which its
--- instance is taken for dead.
+-- instance is taken for dead. It stays until the import is complete, or its rows have been taken out.
 local running = ARGV[1]
 
 local time = redis.call('TIME')

@@ -4,15 +4,17 @@
 --include feature/imports/lease.lua
 local member, lease, entry, state = unpack(ARGV, 2, 5)
 
-local stored, stop = unpack(redis.call('HMGET', entry, 'state', 'stop'))
+local stored, stop, abandoned = unpack(redis.call('HMGET', entry, 'state', 'stop', 'abandoned'))
 local alive = (tonumber(redis.call('ZSCORE', running, member)) or 0) >= now
 
-if stored == 'running' and (alive or state ~= 'running') then
+-- An import is said to have failed only once its rows are out, so that ends even one that was abandoned.
+local taken = stored == 'running' and (state == 'failed' or (not abandoned and (alive or state == 'done')))
+if taken then
   redis.call('HSET', entry, 'state', state, unpack(ARGV, 6))
-  if state == 'running' then
-    redis.call('ZADD', running, now + lease, member)
-    return stop and 'STOP' or 'GO_ON'
-  end
 end
-redis.call('ZREM', running, member)
-return 'LOST'
+if taken and state == 'running' then
+  redis.call('ZADD', running, now + lease, member)
+elseif taken or stored ~= 'running' then
+  redis.call('ZREM', running, member)
+end
+return not taken and 'LOST' or stop and 'STOP' or 'GO_ON'

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.rollcall.feature.imports.rows.UserCell;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.files.times.DateOrder;
 import io.rollcall.platform.files.times.DayFinder;
@@ -125,7 +126,7 @@ class CellFuzzTest {
     }
 
     private static String id(String cell) {
-        var id = UserCell.id(cell);
+        var id = UserCell.id("user", cell);
         return id.isEmpty() ? null : UserId.parse(id).text();
     }
 

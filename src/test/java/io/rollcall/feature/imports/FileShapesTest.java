@@ -69,8 +69,8 @@ class FileShapesTest {
             "{\n \"user\": 17,\n \"items\": [{}],\n \"ts\": 1709546400\n}\n{\"user\": \"ada\", \"ts\": 1710496800}",
             """
             {"next": null, "results": [
-              {"uuid": "a", "distinct_id": "17", "person_id": "x", "timestamp": "2024-03-04T10:00:00Z"},
-              {"uuid": "b", "distinct_id": "ada", "person_id": "x", "timestamp": "2024-03-15T10:00:00Z"}
+              {"uuid": "a", "distinct_id": "tab", "person_id": "17", "timestamp": "2024-03-04T10:00:00Z"},
+              {"uuid": "b", "distinct_id": "ada@", "person_id": "ada", "timestamp": "2024-03-15T10:00:00Z"}
             ], "more": [1, {}]}
             """,
             """

@@ -4,7 +4,6 @@ import static io.rollcall.feature.imports.OrdinaryFilesTest.dau;
 import static io.rollcall.feature.imports.OrdinaryFilesTest.send;
 import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
-import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
@@ -27,7 +26,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -47,7 +45,7 @@ class ImportHistoryTest {
 
     @Test
     void importsAreListedWithHowTheyEnded() {
-        String id = ok(send(app, FILE, "")).path("id");
+        String id = ok(send(app, FILE, "name=march.csv")).path("id");
         assertNull(ok(send(app, FILE, "dryRun=true")).path("id"));
         assertProblem(send(app, "user,time\nada,soon\n", ""), 400);
 
@@ -55,8 +53,8 @@ class ImportHistoryTest {
         var list = ok(app.get("imports")).jsonPath();
 
         assertEquals(
-                List.of(id, "done", 3, "2026-03-04", "2026-03-05"),
-                ImportsTest.fields(entry, "id", "state", "rows", "firstDay", "lastDay"));
+                List.of(id, "march.csv", "done", 3, "2026-03-04", "2026-03-05"),
+                ImportsTest.fields(entry, "id", "name", "state", "rows", "firstDay", "lastDay"));
         assertFalse(Instant.parse(entry.getString("startedAt"))
                 .isAfter(TestClock.now().plusSeconds(1)));
         assertEquals(List.of("failed", "done"), list.getList("imports.state"));
@@ -100,7 +98,7 @@ class ImportHistoryTest {
         var answer = ok(send(app, "user,time\nNULL,2026-03-04\n", "")).jsonPath();
 
         assertEquals(List.of(0, 1), ImportsTest.fields(answer, "accepted", "skipped"));
-        assertThat(answer.getString("warnings[0]"), containsString("no row has a user"));
+        assertThat(answer.getString("warnings[0]"), containsString("no user in 'user'"));
     }
 
     @Test
@@ -109,19 +107,6 @@ class ImportHistoryTest {
         ok(app.delete("imports/{id}", id));
 
         ok(app.put("", "{\"timeZone\": \"Asia/Tokyo\"}"));
-    }
-
-    @Test
-    void cutFileNamesTheImportThatKeptItsRows() {
-        var rows = IntStream.range(0, 20_000)
-                .mapToObj(user -> user + ",2026-03-04\n")
-                .collect(joining());
-
-        String id = send(app, "user,time\n" + rows + "\"open", "").path("id");
-
-        assertEquals(List.of(20_000), dau(app, 4));
-        ok(app.delete("imports/{id}", id));
-        assertEquals(List.of(0), dau(app, 4));
     }
 
     @Test
@@ -172,6 +157,7 @@ class ImportHistoryTest {
         }
 
         await().until(() -> states(app).equals(List.of("failed", "failed")));
+        assertEquals(List.of(0), dau(app, 4));
         ok(send(app, FILE, ""));
     }
 

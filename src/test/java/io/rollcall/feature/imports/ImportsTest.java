@@ -114,28 +114,6 @@ class ImportsTest {
     }
 
     @Test
-    void oneDateSettlesTheOrderForThoseBeforeIt() {
-        ok(send("user,date\n" + rows(9_999, "03/04/2024") + "1,13/04/2024\n", ""));
-
-        assertEquals(9_999, app.count("dau?date=2024-04-03"));
-    }
-
-    @Test
-    void openOrderWritesNothing() {
-        var file = "user,date\n" + rows(10_000, "03/04/2024") + "1,13/04/2024\n";
-
-        assertProblem(send(file, ""), 400, "line 2", "'03/04/2024'", "dateOrder");
-        assertEquals(
-                List.of(Map.of("parameter", "dateOrder", "choices", List.of("DMY", "MDY"))),
-                send(file, "").path("ask"));
-        assertProblem(send("user,date\n1,13/04/2024\n2,04/13/2024\n", ""), 400, "line 2", "line 3", "dateOrder");
-
-        assertNull(app.get("").path("firstDay"));
-        assertEquals(1, ok(send(file, "?dateOrder=mdy")).jsonPath().getInt("rejected"));
-        assertEquals(10_000, app.count("dau?date=2024-03-04"));
-    }
-
-    @Test
     void aFewBadRowsAreListedAndTheRestKept() {
         var bad = "1.03293E+19,2024-03-04,\n7,soon,\n8,2999-01-01,\n1,234,2024-03-04,x\n";
         var file = "Report\n\nuser,time,note\n0,2024-03-04,\"two\r\nlines\"\n\n" + bad + rows(399, "2024-03-04");
@@ -212,15 +190,6 @@ class ImportsTest {
 
         assertProblem(send("user,time\n1,2024-03-04\n" + line, ""), 413, "line 3");
         assertProblem(send("user,time\n" + rows(20_000, "2024-03-04") + line, ""), 413, "line 20002");
-    }
-
-    @Test
-    void cutFileKeepsTheRowsBeforeTheCutAndSaysSo() {
-        var file = UploadTest.gzip("user,time\n" + rows(60_000, "2024-03-04"));
-
-        var response = send(Arrays.copyOf(file, file.length / 2), "");
-
-        assertProblem(response, 400, "gzip", app.count("dau?date=2024-03-04") + " rows");
     }
 
     static List<Object> fields(JsonPath report, String... names) {

@@ -31,6 +31,7 @@ class OrdinaryFilesTest {
         "row-id-taken-as-user.csv, '', 2, 1",
         "mixpanel-raw.jsonl, '', 3, 0",
         "ga4-no-user-id.jsonl, user=user_pseudo_id, 3, 0",
+        "ga4-no-user-id.jsonl, '', 3, 0",
         "iis.log, user=c-ip, 3, 0",
         "iis.log, user=cs-username, 2, 0",
         "placeholder-ids.csv, '', 1, 0",
@@ -61,7 +62,6 @@ class OrdinaryFilesTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "ga4-no-user-id.jsonl | 'user_pseudo_id' | user | user_pseudo_id",
                 "access-combined.log | user=3 (such as | user | 1",
                 "iis.log | user=cs-username | user | c-ip",
                 "gbk.csv | not UTF-8 | charset | GB18030"
@@ -173,7 +173,7 @@ class OrdinaryFilesTest {
             quoteCharacter = '`',
             value = {
                 "user_id,customer_id,time/1,7,2026-03-04/1,8,2026-03-04 | 'customer_id'",
-                "userId,anonymousId,time/1,a,2026-03-04/,b,2026-03-04 | 'anonymousId'",
+                "userId,deviceId,time/1,a,2026-03-04/,b,2026-03-04 | 'deviceId'",
                 "user,time/1,46085 | spreadsheet",
                 "user,time/1,2026-03-04/Total, | line 3"
             })

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Test;
@@ -55,8 +54,8 @@ class UploadTest {
     private static void unpack(byte[] file) throws IOException {
         var limits = new SizeLimits(10_000, 100_000);
         try (var upload = new Upload(new ByteArrayInputStream(file), UTF_8, null, limits, new ImportWarnings())) {
-            upload.first(new Hints(null, null, List.of()));
-            upload.next(new Hints(null, null, List.of()));
+            upload.first(Hints.NONE);
+            upload.next(Hints.NONE);
         }
     }
 

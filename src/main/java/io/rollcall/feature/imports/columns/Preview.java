@@ -2,7 +2,6 @@ package io.rollcall.feature.imports.columns;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.files.table.InputTable;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -17,17 +16,16 @@ public record Preview(List<String> columns, List<String> roles, Chosen chosen, L
     @RegisterForReflection
     public record Chosen(
             @Nullable String user,
+            @Nullable String anonymous,
             @Nullable String time,
             @Nullable String event,
-            List<String> tags) {}
+            List<String> tags,
+            @Nullable String id,
+            @Nullable String amount,
+            @Nullable String currency) {}
 
-    static Preview of(InputTable table, int user, int time, int event, Collection<Integer> tags, List<String> roles) {
+    static Preview of(InputTable table, Chosen chosen, List<String> roles) {
         List<String> names = table.columns().stream().map(Preview::shortened).toList();
-        Chosen chosen = new Chosen(
-                name(names, user),
-                name(names, time),
-                name(names, event),
-                tags.stream().map(names::get).toList());
         List<List<String>> sample = table.sample().stream()
                 .limit(ROWS)
                 .map(row -> IntStream.range(0, names.size())
@@ -42,11 +40,7 @@ public record Preview(List<String> columns, List<String> roles, Chosen chosen, L
         return Map.of("columns", columns, "roles", roles, "chosen", chosen, "sample", sample);
     }
 
-    private static @Nullable String name(List<String> names, int column) {
-        return column == Columns.NONE ? null : names.get(column);
-    }
-
-    private static String shortened(String cell) {
+    static String shortened(String cell) {
         return cell.codePointCount(0, cell.length()) <= CELL_CHARACTERS
                 ? cell
                 : cell.substring(0, cell.offsetByCodePoints(0, CELL_CHARACTERS)) + "...";

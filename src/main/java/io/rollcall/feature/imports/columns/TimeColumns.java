@@ -1,5 +1,7 @@
 package io.rollcall.feature.imports.columns;
 
+import static io.rollcall.platform.files.table.InputTable.NO_COLUMN;
+
 import io.rollcall.platform.errors.Refusal;
 import io.rollcall.platform.files.table.ColumnNames;
 import io.rollcall.platform.files.table.ImportWarnings;
@@ -44,23 +46,23 @@ public record TimeColumns(List<Integer> parts, boolean serials, boolean utc) {
         IntPredicate serial = i -> i != user && hasSerials(table, i);
         // Under a name that says nothing, a column of long numbers is more likely one of ids than of epoch times.
         int spelled = only(table, dated.and(i -> !table.mostly(i, NUMBER)));
-        int unnamed = spelled != Columns.NONE || table.named() ? spelled : only(table, dated);
+        int unnamed = spelled != NO_COLUMN || table.named() ? spelled : only(table, dated);
         return Stream.of(
                         ColumnNames.find(table.columns(), ColumnNames.TIME).filter(dated),
                         // "Time" may be only the time of day of a column such as "Shipped".
-                        IntStream.of(unnamed).filter(i -> i != Columns.NONE && clockBeside(table, i) != Columns.NONE),
+                        IntStream.of(unnamed).filter(i -> i != NO_COLUMN && clockBeside(table, i) != NO_COLUMN),
                         ColumnNames.find(table.columns(), ColumnNames.TIME).filter(serial),
                         ColumnNames.find(table.columns(), ColumnNames.TIME),
                         IntStream.of(unnamed))
                 .flatMapToInt(columns -> columns)
                 .findFirst()
-                .orElse(Columns.NONE);
+                .orElse(NO_COLUMN);
     }
 
     static TimeColumns beginningAt(InputTable table, int first, ImportWarnings warnings) {
         List<Integer> parts = new ArrayList<>(List.of(first));
         int clock = clockBeside(table, first);
-        if (clock != Columns.NONE) {
+        if (clock != NO_COLUMN) {
             parts.add(clock);
         }
         addNext(table, parts, HALF_OF_DAY, name -> true);
@@ -71,10 +73,7 @@ public record TimeColumns(List<Integer> parts, boolean serials, boolean utc) {
             warnings.add("the numbers in %s were read as a spreadsheet's dates, where 46085 is 2026-03-04"
                     .formatted(Refusal.quote(names.get(0))));
         }
-        // Amplitude's exports are in UTC, and do not say so.
-        boolean utc = table.utc()
-                || table.columns().contains("amplitude_id")
-                || names.stream().map(ColumnNames::plain).anyMatch(name -> name.endsWith("utc"));
+        boolean utc = table.utc() || names.stream().map(ColumnNames::plain).anyMatch(name -> name.endsWith("utc"));
         return new TimeColumns(List.copyOf(parts), serials, utc);
     }
 
@@ -107,7 +106,7 @@ public record TimeColumns(List<Integer> parts, boolean serials, boolean utc) {
             return day.indexOf(':') < 0 && TimeScanner.isTime(day + " 0:00");
         };
         if (!table.mostly(date, onlyDate)) {
-            return Columns.NONE;
+            return NO_COLUMN;
         }
         List<String> names = table.columns().stream().map(ColumnNames::plain).toList();
         String twin = names.get(date).replace("date", "time").replace("日期", "时间");
@@ -120,7 +119,7 @@ public record TimeColumns(List<Integer> parts, boolean serials, boolean utc) {
                         i -> names.get(i).equals("hour") && table.mostly(i, HOUR))
                 .flatMapToInt(test -> table.indexes().filter(test))
                 .findFirst()
-                .orElse(Columns.NONE);
+                .orElse(NO_COLUMN);
     }
 
     /** Adds the column after the last part, if it holds such cells, and the times are wall-clock times with and without it. */
@@ -160,7 +159,7 @@ public record TimeColumns(List<Integer> parts, boolean serials, boolean utc) {
 
     private static int only(InputTable table, IntPredicate test) {
         int[] found = table.indexes().filter(test).limit(2).toArray();
-        return found.length == 1 ? found[0] : Columns.NONE;
+        return found.length == 1 ? found[0] : NO_COLUMN;
     }
 
     private static Predicate<String> matching(String regex) {

@@ -1,11 +1,16 @@
 package io.rollcall.feature.imports.columns;
 
+import static io.rollcall.platform.files.table.InputTable.NO_COLUMN;
+
 import io.rollcall.platform.app.NoUser;
 import io.rollcall.platform.errors.Refusal;
 import io.rollcall.platform.files.table.ColumnNames;
 import io.rollcall.platform.files.table.ImportWarnings;
 import io.rollcall.platform.files.table.InputTable;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -21,27 +26,39 @@ final class UserColumn {
 
     private static final Predicate<String> NUMBER = Pattern.compile("\\d{1,18}").asMatchPredicate();
 
+    /** Words in the name of a column that may tell people apart, best first. */
+    private static final List<String> HINTS =
+            ColumnNames.words("user customer buyer member player person visitor client account device cookie session");
+
     private final InputTable table;
     private final List<String> names;
     private final NoUser noUser;
+    private final int visitor;
     /** The columns that have a user's usual name, best first. */
     private final List<Integer> usual;
 
-    UserColumn(InputTable table, NoUser noUser) {
+    /** @param visitor a column that holds anonymous ids even if no other holds users */
+    UserColumn(InputTable table, NoUser noUser, int visitor) {
+        this.visitor = visitor;
         this.table = table;
         this.names = table.columns();
         this.noUser = noUser;
         // Mixpanel and PostHog count by distinct_id, which is there whether or not $user_id is.
         boolean distinctId = names.stream().map(ColumnNames::plainEnd).anyMatch("distinctid"::equals);
         this.usual = ColumnNames.find(names, ColumnNames.USER)
-                .filter(i -> !(distinctId && names.get(i).endsWith("$user_id")))
+                .filter(i -> i != visitor && !(distinctId && names.get(i).endsWith("$user_id")))
                 .boxed()
                 .toList();
     }
 
     /** The best column by its name alone, which is therefore not the time's. */
     int likeliest() {
-        return usual.isEmpty() ? Columns.NONE : usual.get(0);
+        return usual.isEmpty() ? NO_COLUMN : usual.get(0);
+    }
+
+    /** Whether the anonymous ids are the best that the table has. */
+    boolean areAllVisitors() {
+        return visitor != NO_COLUMN && usual.isEmpty();
     }
 
     /** The columns that have an equal claim. One is the answer. The time and the event have {@code taken} theirs. */
@@ -57,7 +74,8 @@ final class UserColumn {
             return keyOfUser(free, warnings);
         }
         int best = usual.get(0);
-        List<Integer> others = usual.stream().filter(i -> disagree(best, i)).toList();
+        List<Integer> others =
+                usual.stream().filter(i -> !isAnonymous(i) && disagree(best, i)).toList();
         List<Integer> equals =
                 others.stream().filter(i -> rank(i) == rank(best)).toList();
         if (!others.isEmpty() && equals.isEmpty()) {
@@ -71,18 +89,25 @@ final class UserColumn {
     /** The columns in which the first rows have ids, likeliest first: those with telling names or, if none has, all. */
     List<Integer> offers(Set<Integer> taken) {
         IntPredicate open = i -> !taken.contains(i) && table.values(i).stream().anyMatch(this::isId);
-        List<Integer> telling = IntStream.concat(
-                        usual.stream().mapToInt(i -> i), ColumnNames.find(names, ColumnNames.ADDRESS_OR_LOGIN))
+        List<Integer> telling = Stream.of(
+                        usual.stream().mapToInt(i -> i),
+                        IntStream.of(visitor),
+                        ColumnNames.find(names, ColumnNames.ADDRESS_OR_LOGIN))
+                .flatMapToInt(columns -> columns)
                 .filter(open)
                 .boxed()
                 .toList();
-        return telling.isEmpty() ? table.indexes().filter(open).boxed().toList() : telling;
+        return telling.isEmpty() ? byLikelihood(table.indexes().filter(open)) : telling;
     }
 
-    Optional<Integer> standIn(int chosen) {
-        return usual.stream()
-                .filter(i -> table.sample().stream()
-                        .anyMatch(row -> isId(InputTable.cell(row, i)) && !isId(InputTable.cell(row, chosen))))
+    Optional<Integer> standIn(int chosen, Set<Integer> taken) {
+        IntStream hinted = table.indexes().filter(i -> hint(i) < HINTS.size());
+        return Stream.concat(
+                        offers(taken).stream().filter(i -> usual.contains(i) || i == visitor),
+                        byLikelihood(hinted).stream())
+                .filter(i -> !taken.contains(i)
+                        && table.sample().stream()
+                                .anyMatch(row -> isId(InputTable.cell(row, i)) && !isId(InputTable.cell(row, chosen))))
                 .findFirst();
     }
 
@@ -95,9 +120,8 @@ final class UserColumn {
         long ids = names.stream()
                 .filter(name -> ColumnNames.plain(name).endsWith("id"))
                 .count();
-        int key = ColumnNames.find(names, ColumnNames.ROW_OR_USER).findFirst().orElse(Columns.NONE);
-        if (key == Columns.NONE
-                || (ids > 1 && ColumnNames.plainEnd(names.get(key)).equals("id"))) {
+        int key = ColumnNames.find(names, ColumnNames.ROW_OR_USER).findFirst().orElse(NO_COLUMN);
+        if (key == NO_COLUMN || (ids > 1 && ColumnNames.plainEnd(names.get(key)).equals("id"))) {
             return List.of();
         }
         List<String> values = table.values(key);
@@ -110,6 +134,34 @@ final class UserColumn {
                             .formatted(Refusal.quote(names.get(key))));
         }
         return List.of(key);
+    }
+
+    /** By their names, and then those whose values repeat, as users' do, before those with one value or none twice. */
+    private List<Integer> byLikelihood(IntStream columns) {
+        Map<Integer, Integer> scores = new LinkedHashMap<>();
+        columns.forEach(i -> {
+            List<String> values = table.values(i);
+            int different = Set.copyOf(values).size();
+            int spread = different == values.size() ? 1 : different == 1 ? 2 : 0;
+            int named = ColumnNames.plain(names.get(i)).endsWith("id") ? 0 : 1;
+            scores.put(i, (hint(i) * 3 + spread) * 2 + named);
+        });
+        return scores.keySet().stream()
+                .sorted(Comparator.comparing(scores::get))
+                .toList();
+    }
+
+    private int hint(int column) {
+        String name = ColumnNames.plainEnd(names.get(column)).replaceFirst("(?:uu)?id$|key$|no$|number$|name$", "");
+        int hint = 0;
+        while (hint < HINTS.size() && !name.endsWith(HINTS.get(hint))) {
+            hint++;
+        }
+        return hint;
+    }
+
+    private boolean isAnonymous(int column) {
+        return ColumnNames.ANONYMOUS.contains(ColumnNames.plainEnd(names.get(column)));
     }
 
     private static boolean isSorted(List<String> values) {

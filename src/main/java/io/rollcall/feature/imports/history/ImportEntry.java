@@ -1,5 +1,6 @@
 package io.rollcall.feature.imports.history;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.time.Days;
@@ -11,20 +12,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * One import, as it is listed.
  *
+ * @param name its file's, if the sender gave one
  * @param rows those read so far
- * @param accepted those of them that count. One that failed may not have written them all
+ * @param accepted those of them that count. Those of one that failed have been taken out again
  * @param detail why it failed
+ * @param reach the days that may hold its rows
  */
 @RegisterForReflection
 public record ImportEntry(
         String id,
+        @Nullable String name,
         ImportState state,
         long rows,
         long accepted,
         @Nullable LocalDate firstDay,
         @Nullable LocalDate lastDay,
         Instant startedAt,
-        @Nullable String detail) {
+        @Nullable String detail,
+        @JsonIgnore Days reach) {
 
     @RegisterForReflection
     public enum ImportState {
@@ -40,12 +45,5 @@ public record ImportEntry(
         String text() {
             return name().toLowerCase(Locale.ROOT);
         }
-    }
-
-    /** The days that may hold its rows. One that failed may have got further than it last said. */
-    Days reach() {
-        return state == ImportState.DONE && firstDay != null && lastDay != null
-                ? new Days(firstDay, lastDay)
-                : Days.ALL;
     }
 }

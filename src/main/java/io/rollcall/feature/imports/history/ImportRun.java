@@ -30,6 +30,7 @@ public final class ImportRun {
     private final AtomicLong rows = new AtomicLong();
     private final AtomicLong accepted = new AtomicLong();
     private volatile @Nullable Days days;
+    private volatile @Nullable Days reach;
     private volatile @Nullable Refusal stoppedBecause;
     private volatile long renewedAt = begunAt;
     private @Nullable Thread waitingForBody;
@@ -72,12 +73,21 @@ public final class ImportRun {
 
     public void accept(LocalDate day) {
         accepted.lazySet(accepted.get() + 1);
-        Days before = days;
-        if (before == null) {
-            days = Days.of(day);
-        } else if (!before.contains(day)) {
-            days = day.isBefore(before.first()) ? new Days(day, before.last()) : new Days(before.first(), day);
+        if (!covers(days, day)) {
+            days = widened(days, day);
         }
+    }
+
+    /** Call before a row of this day is handed over for writing. */
+    public void reach(LocalDate day) {
+        if (!covers(reach, day)) {
+            reach = widened(reach, day);
+        }
+    }
+
+    /** The days that may hold its rows, if any may. */
+    public Optional<Days> reach() {
+        return Optional.ofNullable(reach);
     }
 
     public long accepted() {
@@ -122,9 +132,18 @@ public final class ImportRun {
         stop("it was cancelled");
     }
 
-    void end(ImportState state, String detail) {
+    /** Refuses if it has been taken for dead meanwhile. */
+    void complete() {
+        if (id != null && log.report(app, id, ImportState.DONE, progress(), "") == ImportLog.Order.LOST) {
+            lose();
+            refuseIfStopped();
+        }
+    }
+
+    /** Call once its rows are out. */
+    void fail(String detail) {
         if (id != null) {
-            log.report(app, id, state, progress(), detail);
+            log.report(app, id, ImportState.FAILED, progress(), detail);
         }
     }
 
@@ -158,7 +177,7 @@ public final class ImportRun {
         }
     }
 
-    private void refuseIfStopped() {
+    public void refuseIfStopped() {
         Refusal why = stoppedBecause;
         if (why != null) {
             throw why;
@@ -166,6 +185,17 @@ public final class ImportRun {
     }
 
     private ImportProgress progress() {
-        return new ImportProgress(rows.get(), accepted.get(), days);
+        return new ImportProgress(rows.get(), accepted.get(), days, reach);
+    }
+
+    private static boolean covers(@Nullable Days some, LocalDate day) {
+        return some != null && some.contains(day);
+    }
+
+    private static Days widened(@Nullable Days some, LocalDate day) {
+        if (some == null) {
+            return Days.of(day);
+        }
+        return day.isBefore(some.first()) ? new Days(day, some.last()) : new Days(some.first(), day);
     }
 }

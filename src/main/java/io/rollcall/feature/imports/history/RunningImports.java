@@ -2,22 +2,19 @@ package io.rollcall.feature.imports.history;
 
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.fleet.PendingWrites;
-import io.rollcall.feature.imports.history.ImportEntry.ImportState;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.StoreVersion;
-import io.rollcall.platform.errors.BadInput;
-import io.rollcall.platform.errors.Problem;
-import io.rollcall.platform.errors.Refusal;
 import io.rollcall.platform.redis.RedisDown;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps this instance's imports listed while they run, and knows into which apps any instance is importing. */
 @Singleton
@@ -30,27 +27,36 @@ public final class RunningImports implements PendingWrites {
     private record View(Set<String> importingApps, long askedAt) {}
 
     private final ImportLog log;
+    private final FailedImports failed;
     private final StoreVersion version;
     private final Set<ImportRun> runs = ConcurrentHashMap.newKeySet();
     private volatile View view = new View(Set.of(), System.nanoTime() - VIEW_LASTS.toNanos());
 
-    RunningImports(ImportLog log, StoreVersion version) {
+    RunningImports(ImportLog log, FailedImports failed, StoreVersion version) {
         this.version = version;
         this.log = log;
+        this.failed = failed;
     }
 
-    /** Does the work as an import, and lists how it ended. A refusal names the import if rows may have been written. */
-    public <T> T run(App app, boolean dryRun, BooleanSupplier senderHasGone, Function<ImportRun, T> work) {
-        ImportRun run = new ImportRun(app, dryRun ? null : begin(app), log, senderHasGone);
+    /** Does the work as an import, and lists how it ended. If it fails, what it wrote is taken out. */
+    public <T> T run(
+            App app,
+            @Nullable String name,
+            boolean dryRun,
+            BooleanSupplier senderHasGone,
+            Function<ImportRun, T> work) {
+        ImportRun run = new ImportRun(app, dryRun ? null : begin(app, name), log, senderHasGone);
         runs.add(run);
         try {
             T result = work.apply(run);
-            run.end(ImportState.DONE, "");
+            run.complete();
             return result;
+        } catch (RedisDown e) {
+            // It may have been noted as complete after all. If not, its lease runs out, and it is undone then.
+            throw e;
         } catch (RuntimeException e) {
-            failed(run, e);
-            String id = run.id();
-            throw e instanceof BadInput bad && id != null && run.accepted() > 0 ? bad.with(Map.of("id", id)) : e;
+            failed.undo(app, run, e);
+            throw e;
         } finally {
             runs.remove(run);
         }
@@ -66,7 +72,9 @@ public final class RunningImports implements PendingWrites {
             return pending;
         }
         try {
-            Set<String> importing = log.importingApps();
+            Set<String> importing = log.unfinished().stream()
+                    .map(ImportLog.Unfinished::incarnation)
+                    .collect(Collectors.toSet());
             view = new View(importing, now);
             return importing.contains(app.incarnation());
         } catch (RedisDown e) {
@@ -91,17 +99,8 @@ public final class RunningImports implements PendingWrites {
     }
 
     /** The first release cannot back up an app that has keys which it does not know. */
-    private String begin(App app) {
+    private String begin(App app, @Nullable String name) {
         version.require();
-        return log.begin(app);
-    }
-
-    private static void failed(ImportRun run, RuntimeException cause) {
-        boolean explained = cause instanceof Refusal || cause instanceof Problem.Raised;
-        try {
-            run.end(ImportState.FAILED, explained ? String.valueOf(cause.getMessage()) : "see the service's log");
-        } catch (RedisDown e) {
-            LOG.debugf("A failed import will be listed as such once its lease ends: %s", e.detail());
-        }
+        return log.begin(app, name);
     }
 }

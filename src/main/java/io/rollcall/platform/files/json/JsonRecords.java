@@ -4,7 +4,6 @@ import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.TooLarge;
 import io.rollcall.platform.files.bytes.LimitedBytes;
 import io.rollcall.platform.files.table.Cells;
-import io.rollcall.platform.files.table.ColumnNames;
 import io.rollcall.platform.files.table.Hints;
 import io.rollcall.platform.files.table.InputTable;
 import io.rollcall.platform.files.table.Records;
@@ -13,16 +12,18 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** JSON objects as records. The columns are the fields that the first of them have. */
+/** JSON objects as records. The columns are the fields that the first of them have, until a wanted one joins. */
 public final class JsonRecords implements Records {
     /** How much of a file {@link #recognises} needs to see. */
     public static final int START_CHARACTERS = 32 * 1024;
@@ -30,6 +31,13 @@ public final class JsonRecords implements Records {
     private static final int FIRST_CHARACTERS = 512 * 1024;
     private static final int FIRST_ROWS = 10_000;
     private static final int LINES_BEFORE_JSON = 5;
+
+    /** Each costs a look-up in every row. A wanted field may take a column past this. */
+    private static final int MAX_OTHER_FIELDS = 2_048;
+
+    /** Far more than any export has, but keys that are data could go on for ever. */
+    private static final int MAX_LATE_FIELDS = 100;
+
     private static final Pattern FENCE = Pattern.compile("```\\w*+");
     /** A code fence and comments. */
     private static final String PREFACE = "(?:" + FENCE + ")?+\\s*+(?:(?:#|//).*+\\s*+){0,20}+";
@@ -45,7 +53,10 @@ public final class JsonRecords implements Records {
     private final JsonRow.Source source;
     private final Deque<JsonRow> first = new ArrayDeque<>();
     private final List<String> columns = new ArrayList<>();
+    private final Set<String> fieldsSeen = new HashSet<>();
     private final Cells cells = new Cells();
+    private Predicate<String> wanted = field -> false;
+    private int lateFields;
     private JsonRow row = new JsonRow(0, 0);
     private boolean reading;
 
@@ -81,11 +92,20 @@ public final class JsonRecords implements Records {
         if (next == null) {
             return false;
         }
+        if (hasNewColumn(next)) {
+            first.addFirst(next);
+            return false;
+        }
         reading = false;
         row = next;
         cells.clear();
         for (String column : columns) {
-            cells.add(row.fields.getOrDefault(column, ""));
+            String value = row.fields.getOrDefault(column, "");
+            if (row.fractions.contains(column)) {
+                cells.addNumber(value);
+            } else {
+                cells.add(value);
+            }
         }
         return true;
     }
@@ -103,6 +123,16 @@ public final class JsonRecords implements Records {
     @Override
     public Cells cells() {
         return cells;
+    }
+
+    @Override
+    public boolean isSparse() {
+        return true;
+    }
+
+    @Override
+    public @Nullable InputTable rest(Hints hints) throws IOException {
+        return first.isEmpty() ? null : table(hints);
     }
 
     @Override
@@ -125,7 +155,26 @@ public final class JsonRecords implements Records {
         return column.startsWith(JsonRow.TAGS) && column.indexOf('.', JsonRow.TAGS.length()) < 0;
     }
 
+    private boolean hasNewColumn(JsonRow next) {
+        if (next.flaw != null || lateFields == MAX_LATE_FIELDS || fieldsSeen.containsAll(next.fields.keySet())) {
+            return false;
+        }
+        for (Map.Entry<String, String> field : next.fields.entrySet()) {
+            String name = field.getKey();
+            if (!fieldsSeen.contains(name) && wanted.test(name)) {
+                if (!field.getValue().equals(Cells.NESTED) && !columns.contains(name)) {
+                    lateFields++;
+                    return true;
+                }
+            } else if (fieldsSeen.size() < InputTable.MAX_COLUMNS) {
+                fieldsSeen.add(name);
+            }
+        }
+        return false;
+    }
+
     private InputTable table(Hints hints) throws IOException {
+        wanted = hints.wanted();
         readFirst();
         List<JsonRow> whole = first.stream().filter(held -> held.flaw == null).toList();
         if (whole.isEmpty() && !first.isEmpty()) {
@@ -134,15 +183,13 @@ public final class JsonRecords implements Records {
         }
         Set<String> names = new LinkedHashSet<>(hints.columns());
         whole.forEach(held -> held.fields.forEach((name, value) -> {
-            if (!value.equals(Cells.NESTED) && names.size() < InputTable.MAX_COLUMNS) {
+            if (!value.equals(Cells.NESTED) && (names.size() < MAX_OTHER_FIELDS || wanted.test(name))) {
                 names.add(name);
             }
         }));
-        // Rollcall's own events may have a name however far down the file the first one stands.
-        if (names.stream().map(ColumnNames::plain).noneMatch(ColumnNames.EVENT::contains)) {
-            names.add("event");
-        }
+        columns.clear();
         columns.addAll(names);
+        fieldsSeen.addAll(names);
         List<List<String>> sample = whole.stream()
                 .limit(InputTable.SAMPLE_ROWS)
                 .map(held -> columns.stream()
@@ -154,7 +201,7 @@ public final class JsonRecords implements Records {
 
     private void readFirst() throws IOException {
         try {
-            long characters = 0;
+            long characters = first.stream().mapToLong(JsonRow::characters).sum();
             while (characters < FIRST_CHARACTERS && first.size() < FIRST_ROWS) {
                 JsonRow next = source.next();
                 if (next == null) {

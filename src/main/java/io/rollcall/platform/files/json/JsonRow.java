@@ -8,6 +8,7 @@ import io.rollcall.platform.files.table.Cells;
 import io.rollcall.platform.files.table.ColumnNames;
 import io.rollcall.platform.files.table.InputTable;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -45,6 +46,9 @@ final class JsonRow {
     final long number;
     final Map<String, String> fields = new LinkedHashMap<>();
     final Map<String, String> tags = new LinkedHashMap<>();
+
+    /** The fields that are numbers with a fraction. */
+    final Set<String> fractions = new HashSet<>();
 
     @Nullable
     String flaw;
@@ -87,6 +91,9 @@ final class JsonRow {
             String column = column(path, name);
             String cell = value.isStructStart() ? Cells.NESTED : value == JsonToken.VALUE_NULL ? "" : parser.getText();
             fields.put(column, cell);
+            if (value == JsonToken.VALUE_NUMBER_FLOAT) {
+                fractions.add(column);
+            }
             if (path.equals(TAGS)) {
                 tags.put(name, cell.strip());
             }

@@ -4,6 +4,7 @@ import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Refusal;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -21,10 +22,12 @@ public final class Cells {
 
     private int size;
     private int filled;
+    private final BitSet numbers = new BitSet();
 
     public void clear() {
         size = 0;
         filled = 0;
+        numbers.clear();
     }
 
     public void add(String text) {
@@ -55,6 +58,16 @@ public final class Cells {
         }
     }
 
+    /** Adds a value that the format itself holds as a number, so that its decimal mark is a point. */
+    public void addNumber(String text) {
+        numbers.set(size);
+        add(text);
+    }
+
+    public boolean isNumber(int cell) {
+        return numbers.get(cell);
+    }
+
     /** The number of cells up to the last one that is not empty. */
     public int filled() {
         return filled;
@@ -73,17 +86,21 @@ public final class Cells {
         return chars;
     }
 
-    /** A cell past the record's end is empty. */
+    /** A cell past the record's end is empty, and so is that of {@link InputTable#NO_COLUMN}. */
     public int from(int cell) {
-        return bounds[Math.min(cell, size)];
+        return bounds[Math.max(0, Math.min(cell, size))];
     }
 
     public int to(int cell) {
         return bounds[Math.min(cell + 1, size)];
     }
 
+    public boolean isEmpty(int cell) {
+        return from(cell) == to(cell);
+    }
+
     public String text(int cell) {
-        return new String(chars, from(cell), to(cell) - from(cell));
+        return isEmpty(cell) ? "" : new String(chars, from(cell), to(cell) - from(cell));
     }
 
     /** A cell's value if it is a positive whole number with no leading zero, and otherwise -1. */
@@ -105,6 +122,11 @@ public final class Cells {
 
     public List<String> texts(int most) {
         return IntStream.range(0, Math.min(size, most)).mapToObj(this::text).toList();
+    }
+
+    /** Whether a cell is empty, or is how a database writes that it has no value. */
+    public static boolean isNull(String cell) {
+        return cell.isEmpty() || cell.equals("NULL") || cell.equals("\\N");
     }
 
     /** Whether some of a cell's bytes were no text in the file's charset. */

@@ -35,6 +35,9 @@ public final class ColumnNames {
             timestamp time eventtime eventtimestamp datetime eventdatetime ts occurredat eventdate date day \
             activitydate activedate logintime logindate visitdate orderdate invoicedate purchasedate \
             transactiondate createdat created dt timeiso8601 timelocal startutc""");
+    /** Beside a user's column, these hold a visitor's id. */
+    public static final List<String> ANONYMOUS = words("anonymousid userpseudoid domainuserid");
+
     public static final List<String> EVENT = words("event eventname eventtype");
 
     private static final Pattern NOT_ALPHANUMERIC = Pattern.compile("[^\\p{L}\\p{N}]+");
@@ -61,7 +64,7 @@ public final class ColumnNames {
         return plain(name.substring(name.lastIndexOf('.') + 1));
     }
 
-    private static List<String> words(String text) {
+    public static List<String> words(String text) {
         return List.of(text.split(" ", -1));
     }
 }

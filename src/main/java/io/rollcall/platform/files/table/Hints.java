@@ -1,6 +1,7 @@
 package io.rollcall.platform.files.table;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param user the user's column, if the request names it
  * @param time the time's column, likewise
- * @param columns those of an earlier file of the same upload
+ * @param columns those of an earlier table of the same upload
+ * @param wanted which fields must become columns, however far down a file they first stand
  */
-public record Hints(@Nullable String user, @Nullable String time, List<String> columns) {}
+public record Hints(@Nullable String user, @Nullable String time, List<String> columns, Predicate<String> wanted) {
+    public static final Hints NONE = new Hints(null, null, List.of(), field -> false);
+}

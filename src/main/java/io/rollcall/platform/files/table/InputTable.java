@@ -14,8 +14,14 @@ import java.util.stream.IntStream;
  * @param records all rows, from the first
  */
 public record InputTable(List<String> columns, boolean named, boolean utc, List<List<String>> sample, Records records) {
+    /** Stands for a column that the table lacks. Its cells are all empty. */
+    public static final int NO_COLUMN = -1;
+
     public static final int SAMPLE_ROWS = 200;
-    public static final int MAX_COLUMNS = 2_048;
+
+    /** As many as a spreadsheet has. Cells past them are not read. */
+    public static final int MAX_COLUMNS = 16_384;
+
     public static final String JOINED_LINES =
             "if it has more lines, send it with curl --data-binary @FILE, since -d joins them";
 
@@ -44,6 +50,6 @@ public record InputTable(List<String> columns, boolean named, boolean utc, List<
     }
 
     public static String cell(List<String> row, int column) {
-        return column < row.size() ? row.get(column) : "";
+        return column != NO_COLUMN && column < row.size() ? row.get(column) : "";
     }
 }

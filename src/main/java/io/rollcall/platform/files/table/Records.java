@@ -25,6 +25,16 @@ public interface Records {
         return false;
     }
 
+    /** Whether a record names its own fields, so that one which the first records lack may still come. */
+    default boolean isSparse() {
+        return false;
+    }
+
+    /** Once {@link #next} is false: the table that goes on from a record with a new {@link Hints#wanted} field, if any. */
+    default @Nullable InputTable rest(Hints hints) throws IOException {
+        return null;
+    }
+
     /** Whether every record is a row, so that none can be a comment or a total. */
     default boolean hasOnlyRows() {
         return false;

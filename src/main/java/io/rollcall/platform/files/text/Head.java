@@ -12,13 +12,19 @@ import org.apache.commons.io.input.SequenceReader;
 record Head(String text, Reader rest) {
     private static final int CHARACTERS = 128 * 1024;
 
+    /** A very wide table gets more room, so that some of its rows are seen. */
+    private static final int MIN_LINES = 20;
+
+    private static final int MAX_CHARACTERS = 1 << 20;
+
     static Head read(BufferedReader file) throws IOException {
         StringBuilder text = new StringBuilder();
+        int lines = 0;
         try {
             for (int c = file.read(); c >= 0; c = file.read()) {
                 text.append((char) c);
                 // After a CR that began a CRLF, the LF is the first character of the rest.
-                if (text.length() >= CHARACTERS && (c == '\n' || c == '\r')) {
+                if ((c == '\n' || c == '\r') && text.length() >= (++lines < MIN_LINES ? MAX_CHARACTERS : CHARACTERS)) {
                     break;
                 }
             }

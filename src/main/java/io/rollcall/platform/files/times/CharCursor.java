@@ -11,11 +11,13 @@ final class CharCursor {
     private int at;
     private int end;
     private int digits;
+    private int millis;
 
     void reset(char[] text, int from, int to) {
         chars = text;
         at = from;
         end = to;
+        millis = 0;
     }
 
     boolean atEnd() {
@@ -73,10 +75,18 @@ final class CharCursor {
         return digits == 1 || digits == 2 ? number : -1;
     }
 
-    void skipFraction() {
+    /** Takes a second's fraction, if one follows. */
+    void fraction() {
         if (take('.') || take(',')) {
-            number();
+            for (int worth = 100; at < end && chars[at] >= '0' && chars[at] <= '9'; worth /= 10) {
+                millis += worth * (chars[at++] - '0');
+            }
         }
+    }
+
+    /** The whole milliseconds of the {@link #fraction()}. */
+    int millis() {
+        return millis;
     }
 
     /** The length of the last {@link #number()}, which is 0 if there was none. */

@@ -15,7 +15,7 @@ final class ClockScanner {
     /** The second of the day, given the digits that it begins with. */
     int clock(long first) {
         if (in.digits() == 6) {
-            in.skipFraction();
+            in.fraction();
             return secondOfDay(first / 10_000, first / 100 % 100, first % 100);
         }
         if (in.digits() < 1 || in.digits() > 2 || !(in.take(':') || in.take('.'))) {
@@ -23,7 +23,7 @@ final class ClockScanner {
         }
         long minute = in.twoDigits();
         long second = in.take(':') || in.take('.') ? in.twoDigits() : 0;
-        in.skipFraction();
+        in.fraction();
         if (in.atEnd() || in.peek() == 'Z') {
             return secondOfDay(first, minute, second);
         }

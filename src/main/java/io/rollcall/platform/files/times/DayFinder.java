@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the app's day for a scanned time. It asks the calendar once for each hour that lies wholly in one day. */
 public final class DayFinder {
-    private static final int HOUR = 3_600;
+    private static final int HOUR = 3_600_000;
     /** Nearly four years of hours, for files in no order. */
     private static final int SLOTS = 1 << 15;
 
@@ -54,7 +54,7 @@ public final class DayFinder {
         Instant start = calendar.instantOf(first);
         Instant end = calendar.instantOf(last);
         ZoneRules rules = calendar.zone().getRules();
-        if (!start.plusSeconds(to - from).equals(end) || !rules.getOffset(start).equals(rules.getOffset(end))) {
+        if (!start.plusMillis(to - from).equals(end) || !rules.getOffset(start).equals(rules.getOffset(end))) {
             return null;
         }
         try {
@@ -65,14 +65,14 @@ public final class DayFinder {
         }
     }
 
-    private Moment moment(Kind kind, long value) {
+    public Moment moment(Kind kind, long value) {
         if (kind == Kind.DATE) {
             return new Moment.Day(LocalDate.ofEpochDay(value));
         }
-        if (kind == Kind.INSTANT) {
-            return new Moment.Exact(Instant.ofEpochSecond(value));
+        if (kind != Kind.LOCAL) {
+            return new Moment.Exact(Instant.ofEpochMilli(value));
         }
-        LocalDateTime time = LocalDateTime.ofEpochSecond(value, 0, ZoneOffset.UTC);
+        LocalDateTime time = LocalDateTime.ofInstant(Instant.ofEpochMilli(value), ZoneOffset.UTC);
         return fileZone.equals(calendar.zone())
                 ? new Moment.Local(time)
                 : new Moment.Exact(time.atZone(fileZone).toInstant());

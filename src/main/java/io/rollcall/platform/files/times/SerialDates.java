@@ -30,7 +30,7 @@ public final class SerialDates {
     /** Midnight is left out, unless the cell {@code showsClock}. A number below 1 is only a time of day. */
     public static String spelled(double serial, LocalDate epoch, boolean showsClock) {
         long millis = Math.round(serial * DAY_MILLIS);
-        LocalTime clock = LocalTime.ofSecondOfDay(Math.floorMod(millis, DAY_MILLIS) / 1_000);
+        LocalTime clock = LocalTime.ofNanoOfDay(Math.floorMod(millis, DAY_MILLIS) * 1_000_000);
         if (showsClock && serial >= 0 && serial < 1) {
             return clock.toString();
         }

@@ -20,10 +20,12 @@ public final class TimeScanner {
     public enum Kind {
         /** Days since 1970. */
         DATE,
-        /** Seconds since 1970 on a wall clock. */
+        /** Milliseconds since 1970 on a wall clock. */
         LOCAL,
-        /** Seconds since 1970. */
+        /** Milliseconds since 1970, from a time with an offset. */
         INSTANT,
+        /** Milliseconds since 1970, from a count of them or of another unit. */
+        EPOCH,
         /** A date whose day and month could be either way round. */
         AMBIGUOUS,
         INVALID;
@@ -87,15 +89,15 @@ public final class TimeScanner {
             case 1, 2 -> yearLast(first);
             case 4 -> yearFirst(first);
             case 8 -> date(first / 10_000, first / 100 % 100, first % 100);
-            case 9 -> epoch(first);
+            case 9 -> epochSeconds(first);
             // A date and an hour, since as seconds these would lie after 2032.
-            case 10 -> first / 100_000_000 == 20 ? compact(first * 10_000) : epoch(first);
+            case 10 -> first / 100_000_000 == 20 ? compact(first * 10_000) : epochSeconds(first);
             // As milliseconds, these twelve digits would lie in 1976.
-            case 12 -> first / 10_000_000_000L == 20 ? compact(first * 100) : epoch(first / 1_000);
-            case 13 -> epoch(first / 1_000);
+            case 12 -> first / 10_000_000_000L == 20 ? compact(first * 100) : epochMillis(first);
+            case 13 -> epochMillis(first);
             case 14 -> compact(first);
-            case 16 -> epoch(first / 1_000_000);
-            case 19 -> epoch(first / 100_000_000);
+            case 16 -> epochMillis(first / 1_000);
+            case 19 -> epochMillis(first / 100_000);
             default -> Kind.INVALID;
         };
     }
@@ -108,7 +110,7 @@ public final class TimeScanner {
         }
         int clock = secondOfDay(pair(c, at + 11), pair(c, at + 14), pair(c, at + 17));
         in.reset(c, at + ISO_LENGTH, to);
-        in.skipFraction();
+        in.fraction();
         int year = pair(c, at) * 100 + pair(c, at + 2);
         return clock == NONE ? Kind.INVALID : result(year, pair(c, at + 5), pair(c, at + 8), clock, clocks.offset());
     }
@@ -120,10 +122,15 @@ public final class TimeScanner {
         return tens <= 9 && ones <= 9 ? tens * 10 + ones : -10_000;
     }
 
-    private Kind epoch(long seconds) {
-        in.skipFraction();
-        value = seconds;
-        return in.atEnd() ? Kind.INSTANT : Kind.INVALID;
+    private Kind epochSeconds(long seconds) {
+        in.fraction();
+        return epochMillis(seconds * 1_000 + in.millis());
+    }
+
+    private Kind epochMillis(long millis) {
+        in.fraction();
+        value = millis;
+        return in.atEnd() ? Kind.EPOCH : Kind.INVALID;
     }
 
     private Kind compact(long digits) {
@@ -215,7 +222,7 @@ public final class TimeScanner {
         if (clock == NONE) {
             return Kind.DATE;
         }
-        value = value * DAY_SECONDS + clock - (offset == NONE ? 0 : offset);
+        value = (value * DAY_SECONDS + clock - (offset == NONE ? 0 : offset)) * 1_000 + in.millis();
         return offset == NONE ? Kind.LOCAL : Kind.INSTANT;
     }
 

@@ -1,11 +1,11 @@
 package io.rollcall.platform.files.workbook;
 
 import io.rollcall.platform.files.table.Cells;
+import io.rollcall.platform.files.table.InputTable;
 import io.rollcall.platform.files.table.Records;
 
 /** The rows of one sheet, with its row numbers for lines. A formula gives the value that was saved with it. */
 final class SheetRecords implements Records {
-    private static final int MAX_COLUMNS = 16_384;
 
     private final XmlPart xml;
     private final SharedStrings strings;
@@ -54,19 +54,23 @@ final class SheetRecords implements Records {
         int column = -1;
         while (xml.find("c", "row")) {
             column = column(xml.attribute("r"), column + 1);
-            String value = value();
+            String type = xml.attribute("t");
+            String value = value(type);
             if (!value.isEmpty()) {
                 while (cells.size() < column) {
                     cells.add("");
                 }
-                cells.add(value);
+                if (type.isEmpty() || type.equals("n")) {
+                    cells.addNumber(value);
+                } else {
+                    cells.add(value);
+                }
                 xml.checkLength(cells.length());
             }
         }
     }
 
-    private String value() {
-        String type = xml.attribute("t");
+    private String value(String type) {
         int style = XmlPart.whole(xml.attribute("s"), 0);
         String content = xml.content("c");
         if (content.isEmpty()) {
@@ -83,11 +87,11 @@ final class SheetRecords implements Records {
     /** The column of a reference such as {@code AB12}, from 0. */
     private static int column(String reference, int absent) {
         int number = 0;
-        for (int i = 0; i < reference.length() && reference.charAt(i) >= 'A' && number <= MAX_COLUMNS; i++) {
+        for (int i = 0; i < reference.length() && reference.charAt(i) >= 'A' && number <= InputTable.MAX_COLUMNS; i++) {
             number = number * 26 + (reference.charAt(i) - 'A' + 1);
         }
         int column = number == 0 ? absent : number - 1;
-        if (column < absent || column >= MAX_COLUMNS) {
+        if (column < absent || column >= InputTable.MAX_COLUMNS) {
             throw XmlPart.damaged();
         }
         return column;

@@ -49,7 +49,7 @@ class TimeScannerTest {
             })
     void readsAWallClockTime(String text) {
         assertEquals(Kind.LOCAL, scanner.scan(text));
-        assertEquals(LocalDateTime.of(2024, 1, 31, 21, 5).toEpochSecond(ZoneOffset.UTC), scanner.value());
+        assertEquals(LocalDateTime.of(2024, 1, 31, 21, 5).toEpochSecond(ZoneOffset.UTC), scanner.value() / 1_000);
     }
 
     @ParameterizedTest
@@ -59,6 +59,8 @@ class TimeScannerTest {
                 "2024-02-01T02:35:00+05:30",
                 "2024-01-31 16:05:00-05",
                 "2024-01-31 21:05:00 UTC",
+                "2024-01-31T21:05Z[UTC]",
+                "2024-01-31T22:05+01:00[Europe/Paris]",
                 "2024-01-31T22:05:00+01:00[Europe/Paris]",
                 "2024-01-31 21:05:00 +0000 UTC",
                 "Wed, 31 Jan 2024 21:05:00 GMT",
@@ -72,8 +74,28 @@ class TimeScannerTest {
                 "1706735100999999999"
             })
     void readsAnInstant(String text) {
-        assertEquals(Kind.INSTANT, scanner.scan(text));
-        assertEquals(Instant.parse("2024-01-31T21:05:00Z"), Instant.ofEpochSecond(scanner.value()));
+        assertEquals(text.contains(":") ? Kind.INSTANT : Kind.EPOCH, scanner.scan(text));
+        assertEquals(Instant.parse("2024-01-31T21:05:00Z"), Instant.ofEpochSecond(scanner.value() / 1_000));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2024-01-31T21:05:00.250Z",
+                "2024-01-31 21:05:00,25",
+                "2024-01-31T22:05:00.250999999+01:00[Europe/Paris]",
+                "1/31/2024 9:05:00.250 PM",
+                "20240131T210500.25Z",
+                "1706735100.25",
+                "1706735100250",
+                "1706735100250.9",
+                "1706735100250999",
+                "1706735100250999999"
+            })
+    void keepsTheMillisecond(String text) {
+        scanner.scan("2020-01-01T00:00:00.999Z");
+        scanner.scan(text);
+        assertEquals(Instant.parse("2024-01-31T21:05:00.250Z"), Instant.ofEpochMilli(scanner.value()));
     }
 
     @ParameterizedTest
@@ -120,7 +142,7 @@ class TimeScannerTest {
     @ValueSource(strings = {"2024-01-31 21", "2024-01-31T21", "1/31/2024 21", "2024013121"})
     void readsADateAndAnHour(String text) {
         assertEquals(Kind.LOCAL, scanner.scan(text));
-        assertEquals(LocalDateTime.of(2024, 1, 31, 21, 0).toEpochSecond(ZoneOffset.UTC), scanner.value());
+        assertEquals(LocalDateTime.of(2024, 1, 31, 21, 0).toEpochSecond(ZoneOffset.UTC) * 1_000, scanner.value());
     }
 
     private static LocalDate read(String text, DateOrder order) {

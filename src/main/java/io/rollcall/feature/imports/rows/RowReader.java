@@ -1,8 +1,9 @@
-package io.rollcall.feature.imports;
+package io.rollcall.feature.imports.rows;
 
-import io.rollcall.feature.imports.Labels.Label;
+import io.rollcall.engine.model.EventIds;
 import io.rollcall.feature.imports.columns.Columns;
 import io.rollcall.feature.imports.columns.TimeColumns;
+import io.rollcall.feature.imports.exports.Export;
 import io.rollcall.platform.app.NoUser;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.files.table.Cells;
@@ -15,36 +16,40 @@ import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the user, the time and the label out of a table's current record. A bad one is refused. */
-final class RowReader {
+/** Takes a {@link Row} and its time out of a table's current record. A bad one is refused. */
+public final class RowReader {
     private static final int LONGEST_TIME = 128;
     private static final int SHORTEST_TIME = "46085".length();
 
     private final Records records;
     private final Cells cells;
     private final List<String> header;
-    private final int userColumn;
+    private final Columns columns;
+    private final Export export;
+    private final boolean idsAreVendors;
     private final TimeColumns time;
     private final int timeColumn;
     private final RowLabels labels;
-    private final NoUser noUser;
+    private final IdCells users;
+    private final IdCells visitors;
     private final Charset charset;
     private final int width;
-    private String lastCell = "";
-    private @Nullable UserId lastUser;
 
     RowReader(InputTable table, Columns columns, RowLabels labels, NoUser noUser, Charset charset) {
         this.records = table.records();
         this.cells = records.cells();
         this.header = table.named() ? filled(table.columns()) : List.of();
-        this.userColumn = columns.user();
+        this.columns = columns;
+        this.export = columns.export();
+        this.idsAreVendors = columns.idsAreVendors();
         this.time = columns.time();
         this.timeColumn = time.first();
         this.labels = labels;
-        this.noUser = noUser;
+        this.users = new IdCells("user", noUser, charset);
+        this.visitors = new IdCells("anonymous id", noUser, charset);
         this.charset = charset;
-        this.width =
-                table.named() && !records.hasFixedColumns() ? table.columns().size() : Integer.MAX_VALUE;
+        boolean wholeHeader = table.named() && table.columns().size() < InputTable.MAX_COLUMNS;
+        this.width = wholeHeader && !records.hasFixedColumns() ? table.columns().size() : Integer.MAX_VALUE;
     }
 
     /** False for a rule, a comment, a total, a footer, or the header again, as files that were joined have it. */
@@ -56,39 +61,60 @@ final class RowReader {
         return !filled(texts).equals(header) && !NonRows.matches(texts);
     }
 
-    /** Null if the row says that it has no user. */
-    @Nullable
-    UserId user() {
+    /** Null if the row has no id of either kind, and no amount. */
+    public @Nullable Row read() {
         checkShape();
-        long number = cells.plainNumber(userColumn);
-        if (number >= 0) {
-            return noUser.has(number) ? null : UserId.of(number);
+        Export.Ids ids = idsAreVendors ? export.ids(cells) : null;
+        UserId user = ids == null ? users.of(cells, columns.user()) : users.of(ids.user());
+        UserId anonymous = ids == null ? visitors.of(cells, columns.anonymous()) : visitors.of(ids.anonymous());
+        if (!export.isActivity(cells)) {
+            return new Row(user, anonymous, null, EventIds.NONE, List.of(), false);
         }
-        // A user's rows often stand together.
-        String cell = cells.text(userColumn);
-        if (!cell.equals(lastCell)) {
-            String id = noUser.has(cell) ? "" : UserCell.id(Cells.checked("user", cell, charset));
-            UserId user = id.isBlank() ? null : UserId.parse(id);
-            lastUser = user == null || noUser.has(user.text()) ? null : user;
-            lastCell = cell;
-        }
-        return lastUser;
+        List<Row.Factor> amount = amount();
+        return user == null && anonymous == null && amount.isEmpty()
+                ? null
+                : new Row(user, anonymous, labels.current(), id(), amount, !amount.isEmpty() && export.isRefund(cells));
     }
 
-    TimeScanner.Kind scanTime(TimeScanner scanner) {
+    public TimeScanner.Kind scanTime(TimeScanner scanner) {
         return time.isOneCell()
                 ? scanner.scan(cells.chars(), cells.from(timeColumn), cells.to(timeColumn))
                 : scanner.scan(time());
     }
 
     /** The time's text, cut off where it is too long to be one. */
-    String time() {
+    public String time() {
         String text = time.text(cells::text);
         return text.length() > LONGEST_TIME ? text.substring(0, LONGEST_TIME) + "..." : text;
     }
 
-    Label label() {
-        return labels.current();
+    private long id() {
+        String cell = cells.text(columns.values().id());
+        return Row.isNoValue(cell)
+                ? EventIds.NONE
+                : EventIds.parse("id", UserCell.id("id", Cells.checked("id", cell, charset)));
+    }
+
+    private List<Row.Factor> amount() {
+        for (List<Integer> factors : columns.values().amounts()) {
+            if (areFilled(factors)) {
+                return factors.stream().map(this::factor).toList();
+            }
+        }
+        return List.of();
+    }
+
+    private boolean areFilled(List<Integer> factors) {
+        for (int column : factors) {
+            if (Row.isNoValue(cells.text(column))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private Row.Factor factor(int column) {
+        return new Row.Factor(Cells.checked("amount", cells.text(column), charset), cells.isNumber(column));
     }
 
     /** Spares nearly every row the patterns: its time begins with a digit, and its line with no hash. */
@@ -110,9 +136,9 @@ final class RowReader {
             throw new BadInput("the row has %d cells, but the header %d; put a cell that holds the separator in quotes"
                     .formatted(cells.filled(), width));
         }
-        if (cells.size() <= userColumn && !records.hasFixedColumns()) {
+        if (cells.size() <= columns.user() && !records.hasFixedColumns()) {
             throw new BadInput("the row ends after %d cells, but the user is in column %d"
-                    .formatted(cells.size(), userColumn + 1));
+                    .formatted(cells.size(), columns.user() + 1));
         }
     }
 

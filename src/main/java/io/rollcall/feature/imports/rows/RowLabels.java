@@ -1,9 +1,11 @@
-package io.rollcall.feature.imports;
+package io.rollcall.feature.imports.rows;
+
+import static io.rollcall.platform.files.table.InputTable.NO_COLUMN;
 
 import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Tag;
-import io.rollcall.feature.imports.Labels.Label;
 import io.rollcall.feature.imports.columns.Columns;
+import io.rollcall.feature.imports.rows.Labels.Label;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.files.table.Cells;
 import io.rollcall.platform.files.table.ImportWarnings;
@@ -13,17 +15,15 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the event's name and the tags out of a table's current record. A bad one spoils its row only if the request asked
+ * Takes the event's name, the tags and the currency out of a table's current record. A bad one spoils its row only if the request asked
  * for its column. Otherwise the row counts without it.
  */
 final class RowLabels {
-    private static final Set<String> NO_VALUE = Set.of("", "NULL", "\\N");
     private static final int REMEMBERED = 16_384;
     private static final int LONGEST_REMEMBERED = 256;
 
@@ -52,18 +52,21 @@ final class RowLabels {
         this.options = options;
         this.warnings = warnings;
         this.place = place;
-        this.labelColumns = Stream.concat(Stream.of(columns.event()), columns.tags().values().stream())
+        this.labelColumns = Stream.concat(
+                        Stream.of(columns.event(), columns.values().currency()), columns.tags().values().stream())
                 .mapToInt(column -> column)
-                .filter(column -> column != Columns.NONE)
+                .filter(column -> column != NO_COLUMN)
                 .toArray();
     }
 
     /** Rows repeat a few combinations, so each is looked up by the characters of its cells, and read only once. */
     Label current() {
-        String cellsAsKey = columns.ownTags() && !records.tags().isEmpty() ? null : key();
+        String vendorsName = columns.namesAreVendors() ? columns.export().eventName(cells) : null;
+        String cellsAsKey =
+                vendorsName != null || (columns.ownTags() && !records.tags().isEmpty()) ? null : key();
         Label label = cellsAsKey == null ? null : known.get(cellsAsKey);
         if (label == null) {
-            label = labels.of(texts());
+            label = labels.of(texts(vendorsName == null ? event() : vendorsName));
             if (known.size() == REMEMBERED) {
                 known.clear();
             }
@@ -90,27 +93,50 @@ final class RowLabels {
         return new String(key, 0, end);
     }
 
-    private List<String> texts() {
-        List<String> texts = new ArrayList<>(List.of(event()));
+    private List<String> texts(String event) {
+        List<String> texts = new ArrayList<>(List.of(event));
         if (columns.ownTags()) {
             records.tags().forEach((name, value) -> addOwnTag(texts, name, value));
         }
         columns.tags().forEach((name, column) -> {
             String value = Cells.checked("tag", cells.text(column), options.charset());
-            if (!NO_VALUE.contains(value)) {
+            if (!Cells.isNull(value)) {
                 Collections.addAll(texts, name, value);
             }
         });
+        addCurrency(texts);
         return texts;
     }
 
+    /** It takes the place of a tag of the same name. */
+    private void addCurrency(List<String> texts) {
+        String cell = cells.text(columns.values().currency());
+        String code = Row.isNoValue(cell) ? columns.values().oneCurrency() : currency(cell);
+        if (code != null) {
+            for (int i = texts.size() - 2; i > 0; i -= 2) {
+                if (texts.get(i).equalsIgnoreCase(Tag.CURRENCY)) {
+                    texts.subList(i, i + 2).clear();
+                }
+            }
+            Collections.addAll(texts, Tag.CURRENCY, code);
+        }
+    }
+
+    private String currency(String cell) {
+        try {
+            return Tag.currency("currency", checked("currency", cell));
+        } catch (BadInput bad) {
+            throw new BadInput(bad.detail() + ", or pass currency=none", bad.fields());
+        }
+    }
+
     private String event() {
-        if (columns.event() == Columns.NONE) {
+        if (columns.event() == NO_COLUMN) {
             EventName name = options.eventName();
             return name == null ? "" : name.text();
         }
         String name = cells.text(columns.event());
-        if (NO_VALUE.contains(name)) {
+        if (Cells.isNull(name)) {
             return "";
         }
         // The wrong charset spoils the whole file, whoever asked for the column.
@@ -126,7 +152,7 @@ final class RowLabels {
     }
 
     private void addOwnTag(List<String> texts, String name, String value) {
-        if (NO_VALUE.contains(value)) {
+        if (Cells.isNull(value)) {
             return;
         }
         try {

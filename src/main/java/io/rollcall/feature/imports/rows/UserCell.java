@@ -1,4 +1,4 @@
-package io.rollcall.feature.imports;
+package io.rollcall.feature.imports.rows;
 
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Refusal;
@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Undoes what databases, data frames and spreadsheets do to an id, or refuses it where that cannot be done. */
-final class UserCell {
+public final class UserCell {
     private static final Set<String> ERRORS =
             Set.of("#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!", "#ERROR!");
     /** {@code 17.000} is left out, since it may be seventeen thousand. */
@@ -24,7 +24,8 @@ final class UserCell {
 
     private UserCell() {}
 
-    static String id(String cell) {
+    /** @param what its column's role, for a refusal */
+    public static String id(String what, String cell) {
         if (isPlain(cell)) {
             return cell;
         }
@@ -37,26 +38,26 @@ final class UserCell {
         }
         Matcher exponent = EXPONENT.matcher(cell);
         if (exponent.matches()) {
-            return writtenOut(exponent);
+            return writtenOut(what, exponent);
         }
         if (GROUPED.matcher(cell).matches()) {
-            throw damaged(cell, "was given thousands separators by a spreadsheet");
+            throw damaged(what, cell, "was given thousands separators by a spreadsheet");
         }
         if (ERRORS.contains(cell)) {
-            throw damaged(cell, "is a spreadsheet's error value");
+            throw damaged(what, cell, "is a spreadsheet's error value");
         }
         return cell;
     }
 
     /** Spreadsheets write a plus, and round. Java and Spark write none, and leave out only zeros. */
-    private static String writtenOut(Matcher number) {
+    private static String writtenOut(String what, Matcher number) {
         String digits = number.group(1) + Objects.requireNonNullElse(number.group(2), "");
         int length = Integer.parseInt(number.group(4)) + 1;
         int missing = length - digits.length();
         if (length > DOUBLE_DIGITS
                 || missing < 0
                 || (missing > 0 && !number.group(3).isEmpty())) {
-            throw damaged(number.group(), "was rounded by a spreadsheet, and its last digits are lost");
+            throw damaged(what, number.group(), "was rounded by a spreadsheet, and its last digits are lost");
         }
         return digits + "0".repeat(missing);
     }
@@ -72,8 +73,8 @@ final class UserCell {
         return true;
     }
 
-    private static BadInput damaged(String cell, String how) {
+    private static BadInput damaged(String what, String cell, String how) {
         return new BadInput(
-                "user %s %s; export the file again with that column as text".formatted(Refusal.quote(cell), how));
+                "%s %s %s; export the file again with that column as text".formatted(what, Refusal.quote(cell), how));
     }
 }

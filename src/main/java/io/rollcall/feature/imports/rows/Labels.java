@@ -1,4 +1,4 @@
-package io.rollcall.feature.imports;
+package io.rollcall.feature.imports.rows;
 
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventName;
@@ -11,10 +11,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The event names and tags of one file. Rows repeat a few combinations, so each is parsed and admitted once. */
-final class Labels {
+public final class Labels {
     private static final long MAX_BYTES = 8 << 20;
 
     private final App app;
@@ -25,16 +26,32 @@ final class Labels {
     private long bytes;
 
     /** One event name, or none, with its tags. */
-    final class Label {
+    public final class Label {
+        private final List<String> texts;
         private final Combination given;
         private @Nullable Combination stored;
 
-        private Label(Combination given) {
+        private Label(List<String> texts, Combination given) {
+            this.texts = texts;
             this.given = given;
         }
 
+        /** As {@link Labels#of} takes them. */
+        public List<String> texts() {
+            return texts;
+        }
+
+        public boolean hasCurrency() {
+            return given.tags().stream().anyMatch(tag -> tag.key().equals(Tag.CURRENCY));
+        }
+
+        public Label inCurrency(String code) {
+            return of(
+                    Stream.concat(texts.stream(), Stream.of(Tag.CURRENCY, code)).toList());
+        }
+
         /** What a row is written as. The first call takes places in the app's vocabulary, where there are any. */
-        Combination admit() {
+        public Combination admit() {
             if (stored == null) {
                 Combination admitted = vocabulary
                         .admit(app, List.of(given))
@@ -48,7 +65,7 @@ final class Labels {
         }
     }
 
-    Labels(App app, Vocabulary vocabulary, @Nullable String importId) {
+    public Labels(App app, Vocabulary vocabulary, @Nullable String importId) {
         this.importId = importId;
         this.app = app;
         this.vocabulary = vocabulary;
@@ -56,7 +73,7 @@ final class Labels {
     }
 
     /** For an event's name, which is empty if it has none, followed by each tag's name and value. */
-    Label of(List<String> texts) {
+    public Label of(List<String> texts) {
         Label label = known.get(texts);
         if (label == null) {
             label = parse(texts);
@@ -71,7 +88,7 @@ final class Labels {
     }
 
     /** Which names were stored as {@link Vocabulary#OTHER}. */
-    List<String> warnings() {
+    public List<String> warnings() {
         return warnings.list();
     }
 
@@ -83,6 +100,6 @@ final class Labels {
         if (tags.size() > Tag.MAX_PER_EVENT) {
             throw new BadInput("the row has %d tags; give at most %d".formatted(tags.size(), Tag.MAX_PER_EVENT));
         }
-        return new Label(Combination.of(texts.get(0).isEmpty() ? null : new EventName(texts.get(0)), tags));
+        return new Label(texts, Combination.of(texts.get(0).isEmpty() ? null : new EventName(texts.get(0)), tags));
     }
 }

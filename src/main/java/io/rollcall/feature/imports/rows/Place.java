@@ -1,11 +1,11 @@
-package io.rollcall.feature.imports;
+package io.rollcall.feature.imports.rows;
 
 import io.rollcall.platform.errors.Refusal;
 
 /** Where a row stands: in which file of a zip, if any, on which line, and as which object of a JSON document, if any. */
-record Place(String file, long line, long number) {
+public record Place(String file, long line, long number) {
     /** What is wrong with the row, for a list that gives the line apart. */
-    String say(String detail) {
+    public String say(String detail) {
         return (file.isEmpty() ? "" : "in %s: ".formatted(Refusal.quote(file)))
                 + (number == 0 ? "" : "object %d: ".formatted(number))
                 + detail;

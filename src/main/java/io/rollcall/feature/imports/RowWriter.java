@@ -1,0 +1,97 @@
+package io.rollcall.feature.imports;
+
+import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.write.Loader;
+import io.rollcall.feature.imports.RowCounts.Skip;
+import io.rollcall.feature.imports.columns.Columns;
+import io.rollcall.feature.imports.history.ImportRun;
+import io.rollcall.feature.imports.rows.ImportOptions;
+import io.rollcall.feature.imports.rows.Labels.Label;
+import io.rollcall.feature.imports.rows.Row;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.files.times.DayFinder;
+import io.rollcall.platform.files.times.TimeScanner.Kind;
+import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.time.Days;
+import io.rollcall.platform.time.Moment;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Puts each row that has been read on its day, and writes its event and its link. A dry run only counts them. */
+final class RowWriter {
+    private final DayFinder days;
+    private final boolean epochsAreLocal;
+    private final LocalDate firstKept;
+    private final Loader loader;
+    private final ImportRun run;
+    private final RowCounts tally;
+    private final ImportWarnings warnings;
+    private final boolean dryRun;
+
+    RowWriter(
+            App app,
+            Columns columns,
+            ImportOptions options,
+            Clock clock,
+            Loader loader,
+            ImportRun run,
+            RowCounts tally,
+            ImportWarnings warnings) {
+        ZoneId usual = columns.time().utc() || columns.export().isUtc()
+                ? ZoneOffset.UTC
+                : app.calendar().zone();
+        this.days = new DayFinder(app.calendar(), Objects.requireNonNullElse(options.timeZone(), usual), clock);
+        this.epochsAreLocal = options.timeZone() != null && columns.export().mayShiftEpochs();
+        this.firstKept = app.firstKept(clock).orElse(Days.ALL.first());
+        this.loader = loader;
+        this.run = run;
+        this.tally = tally;
+        this.warnings = warnings;
+        this.dryRun = options.dryRun();
+    }
+
+    /** The kind and value are a {@link TimeScanner}'s. With no label, the row is only a link. */
+    void write(Row row, @Nullable Label label, long amount, Kind scanned, long time) {
+        Kind kind = scanned == Kind.EPOCH && epochsAreLocal ? shifted() : scanned;
+        LocalDate day = days.dayOf(kind, time);
+        if (!dryRun) {
+            run.reach(day);
+            store(row, label, amount, days.moment(kind, time), day);
+        }
+        if (label == null) {
+            tally.skip(Skip.LINK);
+        } else if (day.isBefore(firstKept)) {
+            // It is stored all the same, since its user must not be taken for new.
+            tally.skip(Skip.EXPIRED);
+        } else {
+            tally.accept(day, row.isNobodys());
+        }
+    }
+
+    /** Writes the rest. */
+    void finish() {
+        if (run.reach().isPresent()) {
+            loader.finish();
+        }
+    }
+
+    private void store(Row row, @Nullable Label label, long amount, Moment moment, LocalDate day) {
+        UserId user = row.user();
+        UserId.Anonymous visitor = row.anonymous() == null ? null : new UserId.Anonymous(row.anonymous());
+        if (label != null) {
+            UserId whose = user != null ? user : visitor != null ? visitor : Event.GUEST;
+            loader.add(new Event(whose, moment, label.admit(), amount, row.id()), day);
+        }
+    }
+
+    private Kind shifted() {
+        warnings.add("the epoch times were read as times in timeZone, as Mixpanel's projects from before 2023 export"
+                + " them; for a later project, leave timeZone out");
+        return Kind.LOCAL;
+    }
+}

@@ -1,0 +1,2 @@
+/** Reads sums of money as files spell them. */
+package io.rollcall.platform.files.numbers;
