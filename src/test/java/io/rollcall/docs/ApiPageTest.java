@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 class ApiPageTest {
     private static final List<String> COLUMNS = List.of(Role.READ, Role.WRITE, Role.ADMIN);
     private static final Pattern ROW =
-            Pattern.compile("(?m)^\\| `([A/][^`]*)` \\|([A-Z *]*)\\|([A-Z *]*)\\|([A-Z *]*)\\|");
+            Pattern.compile("(?m)^\\| `([A/][^`]*)` \\|([A-Z *]*)\\|([A-Z *]*)\\|([A-Z *]*)(?:\\((\\w+)\\) )?\\|");
     private static final Pattern METHOD = Pattern.compile("([A-Z]+)(\\*)?");
 
     @Test
@@ -73,7 +73,12 @@ class ApiPageTest {
                 .flatMap(column -> METHOD.matcher(row.group(column + 2))
                         .results()
                         .map(method -> method.group(1) + " " + path + " "
-                                + (method.group(2) == null ? COLUMNS.get(column) : Role.INGEST)));
+                                + (method.group(2) == null ? roleOf(row, column) : Role.INGEST)));
+    }
+
+    private static String roleOf(MatchResult row, int column) {
+        String role = COLUMNS.get(column);
+        return role.equals(Role.ADMIN) && row.group(5) != null ? row.group(5) : role;
     }
 
     private static List<String> minus(Set<String> all, Set<String> some) {

@@ -1,11 +1,20 @@
 package io.rollcall.engine.deletion;
 
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
+import io.rollcall.engine.days.Slice;
 import io.rollcall.engine.days.SliceId;
+import io.rollcall.engine.days.SliceReader;
+import io.rollcall.engine.days.Wanted;
+import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventFilter;
+import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.query.DayReader;
+import io.rollcall.engine.rows.Piece;
+import io.rollcall.engine.rows.RowCursor;
 import io.rollcall.engine.rows.RowEdit;
+import io.rollcall.engine.sets.Union;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Erasable;
 import io.rollcall.platform.ids.Position;
@@ -16,6 +25,10 @@ import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +38,36 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 public final class DayErasure implements Erasable {
+    /** Something that a user did on a day, once or more. The day is unknown if it has expired. */
+    @RegisterForReflection
+    record Activity(@Nullable LocalDate day, @Nullable String event, Map<String, String> tags) {}
+
     private final DayIndexes indexes;
     private final DayReader reader;
+    private final SliceReader slices;
     private final SliceEditor editor;
     private final RedisCalls calls;
 
-    DayErasure(DayIndexes indexes, DayReader reader, SliceEditor editor, RedisCalls calls) {
+    DayErasure(DayIndexes indexes, DayReader reader, SliceReader slices, SliceEditor editor, RedisCalls calls) {
         this.indexes = indexes;
         this.reader = reader;
+        this.slices = slices;
         this.editor = editor;
         this.calls = calls;
+    }
+
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        if (position == null) {
+            return Map.of();
+        }
+        DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
+        List<Activity> activity = new ArrayList<>();
+        for (LocalDate day : reader.daysOf(index, position, LocalDate.MAX)) {
+            activity.addAll(activity(new SliceId(app, day, position.segment()), position.offset()));
+        }
+        SliceId expired = new SliceId(app, Days.BEFORE_ALL, position.segment());
+        return Map.of("activity", activity, "expiredActivity", activity(expired, position.offset()));
     }
 
     @Override
@@ -54,5 +87,31 @@ public final class DayErasure implements Erasable {
         }
         days.forEach(day -> editor.edit(new SliceId(app, day, position.segment()), RowEdit.erasing(position.offset())));
         calls.replicated().await().indefinitely();
+    }
+
+    private List<Activity> activity(SliceId id, int offset) {
+        Slice slice = slices.read(id, Wanted.ALL_ROWS);
+        Set<Combination> own = new TreeSet<>();
+        for (Piece piece : slice.pieces()) {
+            RowCursor row = piece.rows();
+            while (row.next()) {
+                Union users = new Union();
+                row.addTo(users);
+                if (users.bits().contains(offset)) {
+                    own.add(Combination.parse(row.key()).from(null).kept(false));
+                }
+            }
+        }
+        // A day's bitmap of everyone reads as a plain event.
+        if (own.size() > 1) {
+            own.remove(Combination.PLAIN);
+        }
+        LocalDate day = id.day().equals(Days.BEFORE_ALL) ? null : id.day();
+        return own.stream()
+                .map(done -> new Activity(
+                        day,
+                        done.event() == null ? null : done.event().text(),
+                        done.tags().stream().collect(Collectors.toMap(Tag::key, Tag::value, (a, b) -> a + ", " + b))))
+                .toList();
     }
 }

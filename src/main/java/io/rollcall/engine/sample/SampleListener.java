@@ -14,6 +14,7 @@ import io.rollcall.platform.time.RealTime;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.LocalDate;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the sample of all that is written and deleted. */
@@ -42,6 +43,12 @@ final class SampleListener implements LoadListener, Erasable {
     @Override
     public void settle() {
         exchange.sync();
+    }
+
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        // The sample is a copy of some of the days.
+        return Map.of();
     }
 
     @Override

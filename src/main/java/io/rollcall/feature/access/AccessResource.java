@@ -2,6 +2,7 @@ package io.rollcall.feature.access;
 
 import io.rollcall.feature.access.ip.Ip;
 import io.rollcall.feature.access.lists.Verdict;
+import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.http.AnyParameters;
 import io.rollcall.platform.http.auth.Role;
 import io.rollcall.platform.ids.UserId;
@@ -37,7 +38,12 @@ public final class AccessResource {
     @RolesAllowed(Role.READ)
     @Operation(summary = "Check an address, a user or both")
     public Uni<Verdict> check(@RestPath String app, @RestQuery @Nullable String ip, @RestQuery @Nullable String user) {
-        return verdict(app, address(ip), user(user));
+        Ip address = address(ip);
+        UserId id = user(user);
+        if (address == null && id == null) {
+            throw new BadInput("The check names nobody; give ip, user or both");
+        }
+        return verdict(app, address, id);
     }
 
     /** {@link GatePaths} brings every other method, and every path below, here. */

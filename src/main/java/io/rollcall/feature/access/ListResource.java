@@ -75,7 +75,7 @@ public final class ListResource {
     }
 
     @POST
-    @RolesAllowed(Role.ADMIN)
+    @RolesAllowed(Role.MODERATE)
     @Operation(
             summary = "List a user, or an address, CIDR or range",
             description =
@@ -99,7 +99,7 @@ public final class ListResource {
     }
 
     @DELETE
-    @RolesAllowed(Role.ADMIN)
+    @RolesAllowed(Role.MODERATE)
     @Operation(summary = "Remove the rule for a user, or for exactly this address, CIDR or range")
     public Removal remove(
             @RestPath String app,
@@ -123,7 +123,7 @@ public final class ListResource {
 
     @POST
     @Path("users/bitmap")
-    @RolesAllowed(Role.ADMIN)
+    @RolesAllowed(Role.MODERATE)
     @Operation(summary = "List the users of a Redis bitmap: offset n is user base + n")
     @RequestBody(content = @Content(mediaType = "application/octet-stream", example = "5"))
     public Addition addBitmap(
@@ -143,7 +143,7 @@ public final class ListResource {
 
     @PUT
     @Path("feeds/{name}")
-    @RolesAllowed(Role.ADMIN)
+    @RolesAllowed(Role.MODERATE)
     @Operation(summary = "Replace a feed of addresses with a file, all at once")
     @RequestBody(content = @Content(mediaType = "text/plain", example = "192.0.2.0/28 ; note\n2001:db8::/32\n"))
     public FeedFile.FeedReport replaceFeed(
@@ -159,7 +159,7 @@ public final class ListResource {
 
     @DELETE
     @Path("feeds/{name}")
-    @RolesAllowed(Role.ADMIN)
+    @RolesAllowed(Role.MODERATE)
     @Operation(summary = "Remove a feed")
     public Removal removeFeed(@RestPath String app, @RestPath String list, @RestPath String name) {
         feeds.remove(apps.get(app), ListName.parse(list), name);

@@ -75,12 +75,18 @@ final class ListedUsers {
     private void write(App app, ListName list, UserId user, boolean listed) {
         Uni<Optional<Position>> position =
                 listed ? dictionary.assign(app, user).map(Optional::of) : dictionary.find(app, user);
-        position.await()
-                .indefinitely()
-                .ifPresent(bit -> bitmaps.set(app, bitmap(list), bit, listed)
-                        .call(() -> calls.replicated(bit.partition()))
-                        .await()
-                        .indefinitely());
+        position.await().indefinitely().ifPresent(bit -> write(app, list, bit, listed));
+    }
+
+    void clear(App app, ListName list, Position bit) {
+        write(app, list, bit, false);
+    }
+
+    private void write(App app, ListName list, Position bit, boolean listed) {
+        bitmaps.set(app, bitmap(list), bit, listed)
+                .call(() -> calls.replicated(bit.partition()))
+                .await()
+                .indefinitely();
     }
 
     /** Redis will have lost the bits together with the entries. */

@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds, removes and expires rules. Methods that return no {@link Uni} block, and this instance's copy has the change when they return. */
@@ -141,13 +142,51 @@ final class Rules implements SetSource, Erasable, Bans {
     }
 
     @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        Lists lists = caches.refresh(app);
+        return Map.of(
+                "rules",
+                Stream.of(ListName.values())
+                        .flatMap(list -> Stream.ofNullable(lists.rule(list, user)))
+                        .toList());
+    }
+
+    @Override
     public void erase(App app, UserId user, @Nullable Position position) {
-        for (ListName list : ListName.values()) {
-            Rule subject = Rule.of(list, user.text());
-            remove(app, subject);
-            stored.forget(app, subject.field());
+        forget(app, ListName.WHITELIST, user);
+        // The ban itself goes by lift. If it stays, it gets a new position, since this one is given up.
+        if (position != null) {
+            listedUsers.clear(app, ListName.BLACKLIST, position);
         }
+    }
+
+    @Override
+    public boolean lift(App app, UserId user) {
+        return forget(app, ListName.BLACKLIST, user);
+    }
+
+    @Override
+    public boolean keep(App app, UserId user) {
+        boolean banned = caches.refresh(app).holds(ListName.BLACKLIST, user);
+        if (banned) {
+            listedUsers.align(app, ListName.BLACKLIST, user);
+        } else {
+            // A rule that has run out may still be stored.
+            lift(app, user);
+        }
+        return banned;
+    }
+
+    /** Removes a user's rule and every trace of it, and says whether it was in force. */
+    private boolean forget(App app, ListName list, UserId user) {
+        if (user instanceof UserId.Anonymous) {
+            return false;
+        }
+        Rule subject = Rule.of(list, user.text());
+        boolean held = remove(app, subject);
+        stored.forget(app, subject.field());
         caches.refresh(app);
         caches.of(app).save();
+        return held;
     }
 }

@@ -19,8 +19,10 @@ import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestHeader;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class AppResource {
     private final Apps apps;
     private final AppChanges changes;
+    private final SettingsChanges settings;
     private final Inventory inventory;
     private final DayDeletion deletion;
     private final Dates dates;
@@ -39,12 +42,14 @@ public final class AppResource {
     AppResource(
             Apps apps,
             AppChanges changes,
+            SettingsChanges settings,
             Inventory inventory,
             DayDeletion deletion,
             Dates dates,
             QueryExecutor queries) {
         this.apps = apps;
         this.changes = changes;
+        this.settings = settings;
         this.inventory = inventory;
         this.deletion = deletion;
         this.dates = dates;
@@ -57,9 +62,14 @@ public final class AppResource {
     @RequestBody(
             content =
                     @Content(mediaType = APPLICATION_JSON, example = "{\"weekStart\": \"MONDAY\", \"makeUpDays\": 3}"))
-    public RestResponse<NamedApp> define(@RestPath String app, @Nullable SettingsPatch patch) {
-        return Answers.of(changes.define(app, old -> patch == null ? old : patch.applyTo(old))
-                .map(NamedApp::of));
+    public RestResponse<NamedApp> define(
+            @RestPath String app,
+            @RestQuery @Nullable String dryRun,
+            @Parameter(description = "If *, the app must exist already.") @RestHeader("If-Match") @Nullable
+                    String ifMatch,
+            @Nullable SettingsPatch patch) {
+        return Answers.of(settings.apply(
+                app, old -> patch == null ? old : patch.applyTo(old), ifMatch == null, Params.bool("dryRun", dryRun)));
     }
 
     @GET

@@ -19,6 +19,7 @@ import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes days, of every event or of one, or a tag. It can be run again after a failure. */
@@ -69,6 +70,17 @@ public final class DayDeletion {
                     .formatted(quote(app.name()), quote(key), app.name()));
         }
         removals.remove(app, new Removal.OfTag(key));
+    }
+
+    /** What some days hold, from the first to the last of them that has data; null if none has. Blocks. */
+    @Nullable
+    Undone held(App app, Days days, boolean dryRun) {
+        DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
+        TreeSet<LocalDate> withData = new TreeSet<>();
+        index.segments().forEach(segment -> withData.addAll(index.daysWithData(segment, days)));
+        return withData.isEmpty()
+                ? null
+                : preview(app, EventFilter.ANY, new Days(withData.first(), withData.last()), dryRun);
     }
 
     private Undone preview(App app, EventFilter filter, Days days, boolean dryRun) {

@@ -74,7 +74,7 @@ final class ErasureRepair {
         if (position != null && !(noted && Position.isDirect(position.segment()))) {
             for (UserId user : dictionary.identify(app, position.segment(), new int[] {position.offset()})) {
                 if (line.user().is(user)) {
-                    erasure.remove(app, user);
+                    erasure.remove(app, user, false);
                     LOG.warnf("Redis had brought an erased user of app %s back. They are erased again", app.name());
                 }
             }

@@ -50,7 +50,7 @@ public final class BackupResource {
     }
 
     @GET
-    @RolesAllowed(Role.ADMIN)
+    @RolesAllowed(Role.BACKUP)
     @Operation(
             summary = "Download the whole app as one portable file",
             description = "A failure midway breaks the connection.")

@@ -28,7 +28,7 @@ enum KeyKind {
     VOCABULARY(Type.SET, "vocabulary", "names"),
     NAMES(Type.SET, "flags", "audiences", "definitions:retired", "counter:_:users"),
     LIST_ENTRIES(Type.HASH, "lists:entries"),
-    HASH(Type.HASH, "definitions:_", "counter:_:state", "sign-ins:made-up:#:#"),
+    HASH(Type.HASH, "definitions:_", "reports", "counter:_:state", "sign-ins:made-up:#:#"),
     /** In files of version 1 alone, as are {@code names} and {@code seen}. */
     EXPIRED(Type.HASH, "expired"),
     /** In the file in another form, from which a restore makes these anew. */

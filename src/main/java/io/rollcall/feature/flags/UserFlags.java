@@ -15,6 +15,7 @@ import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,25 @@ final class UserFlags implements Erasable {
                             .arg(set ? 1 : 0));
                     return calls.durably(call).map(changed -> changed.toInteger() > 0);
                 }));
+    }
+
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        List<Flag> all = names.all(app).await().indefinitely();
+        Response bits = read(
+                        app,
+                        user,
+                        all.stream().flatMap(flag -> flag.bitmaps().stream()).toList())
+                .await()
+                .indefinitely();
+        Map<String, Boolean> known = new TreeMap<>();
+        for (int i = 0; i < all.size(); i++) {
+            boolean set = bits.get(2 * i).toBoolean();
+            if (set || bits.get(2 * i + 1).toBoolean()) {
+                known.put(all.get(i).name(), set);
+            }
+        }
+        return Map.of("flags", known);
     }
 
     @Override

@@ -25,6 +25,7 @@ import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Who is online. Nothing sweeps the silent away: the bitmaps that hold them stop being read, and expire. */
@@ -97,6 +98,13 @@ final class Presence implements SetSource, Erasable {
         return calls.await(LIVE.on(Partitions.HOME).arg(app.settings().presenceSeconds())).stream()
                 .map(name -> new Bitmap(name.toString()))
                 .toList();
+    }
+
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        return position != null && calls.await(call(CHECK, app, position)).toBoolean()
+                ? Map.of("online", true)
+                : Map.of();
     }
 
     @Override

@@ -30,6 +30,7 @@ import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -129,6 +130,13 @@ final class SignIns implements Erasable {
                     Attendance left = Attendance.unpack(packed, today);
                     return new TakenBack(removed, left.streak(today), left.longestStreak(), left.totalDays());
                 });
+    }
+
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        SignInCalendar all =
+                calendar(app, user, Days.ALL, app.today(clock)).await().indefinitely();
+        return Map.of("signIns", all.days(), "madeUp", all.madeUp());
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -58,11 +59,16 @@ public final class AppChanges {
 
     /** Applies a change to an app's settings, or to the defaults if there is no such app yet. */
     public Defined<App> define(String name, UnaryOperator<AppSettings> change) {
+        return change(name, before -> change.apply(before.map(App::settings).orElse(AppSettings.DEFAULTS)));
+    }
+
+    /** Gives an app the settings that {@code change} makes of it as it is now, or of its absence. */
+    public Defined<App> change(String name, Function<Optional<App>, AppSettings> change) {
         requireName(name);
         while (true) {
             Optional<AppEntry> stored = catalog.get(name).await().indefinitely();
             Optional<App> before = current(name, stored);
-            AppSettings settings = change.apply(before.map(App::settings).orElse(AppSettings.DEFAULTS));
+            AppSettings settings = change.apply(before);
             AppEntry after = before.map(app -> app.entry().with(settings))
                     .orElseGet(() -> AppEntry.fresh(App.partitionOf(name), settings));
             Optional<App> moving = before.filter(app -> !app.settings().storesLike(settings));

@@ -1,5 +1,6 @@
 package io.rollcall.platform.http;
 
+import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.http.body.HttpSettings;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -9,10 +10,21 @@ import io.vertx.core.net.impl.ConnectionBase;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.lang.reflect.Method;
+import java.util.concurrent.Semaphore;
+import org.jboss.resteasy.reactive.server.vertx.VertxResteasyReactiveRequestContext;
 
-/** Hangs up on a client that has stopped reading a streamed answer, which holds a thread and perhaps a lease. */
+/**
+ * A streamed answer holds a thread, and perhaps a lease, for as long as its client takes. So only a few run at once, none
+ * waits behind them, and a client that has stopped reading is hung up on.
+ */
 @Singleton
 final class Downloads {
+    static final int MAX_BACKUPS = 4;
+    static final int MAX_OTHERS = 8;
+
+    // Apart, so that no read key can keep a backup from starting.
+    private final Semaphore backups = new Semaphore(MAX_BACKUPS);
+    private final Semaphore others = new Semaphore(MAX_OTHERS);
     private final Vertx vertx;
     private final long timeoutMillis;
 
@@ -25,9 +37,15 @@ final class Downloads {
         return route.getGenericReturnType().getTypeName().contains(StreamingOutput.class.getName());
     }
 
-    /** Watches until the answer has ended. */
-    void watch(HttpServerRequest request) {
-        vertx.setPeriodic(timeoutMillis, new Watch(request));
+    /** Refuses a download, or watches it until it has ended. */
+    void admit(VertxResteasyReactiveRequestContext context, boolean backup) {
+        Semaphore places = backup ? backups : others;
+        if (!places.tryAcquire()) {
+            throw new Busy("%d downloads of this kind are under way; ask again when one has ended"
+                    .formatted(backup ? MAX_BACKUPS : MAX_OTHERS));
+        }
+        context.registerCompletionCallback(failure -> places.release());
+        vertx.setPeriodic(timeoutMillis, new Watch(context.vertxServerRequest()));
     }
 
     private final class Watch implements Handler<Long> {

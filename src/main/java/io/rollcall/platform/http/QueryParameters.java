@@ -4,8 +4,11 @@ import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.platform.errors.BadInput;
 import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -14,13 +17,24 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.jboss.resteasy.reactive.RestQuery;
 
 /** The query parameters that one resource method declares. Any other is refused: a typo would change the answer. */
 final class QueryParameters {
     private static final String DRY_RUN = "dryRun";
+    private static final String FORMAT = "format";
+
+    private enum Format {
+        CSV,
+        JSON
+    }
 
     private final boolean deletes;
+    private final boolean answersCsv;
     private final List<String> names = new ArrayList<>();
     private final List<String> repeatable = new ArrayList<>();
 
@@ -29,6 +43,22 @@ final class QueryParameters {
         for (Parameter parameter : method.getParameters()) {
             declare(parameter, parameter.getName(), parameter.getType());
         }
+        this.answersCsv = answerTypes(method).anyMatch(type -> type.startsWith(Table.CSV));
+        if (answersCsv) {
+            add(FORMAT, String.class);
+        }
+    }
+
+    private static Stream<String> answerTypes(Method method) {
+        Stream<String> produced = Stream.of(method, method.getDeclaringClass())
+                .map(place -> place.getAnnotation(Produces.class))
+                .filter(Objects::nonNull)
+                .limit(1)
+                .flatMap(produces -> Stream.of(produces.value()));
+        Stream<String> downloaded = Stream.of(method.getAnnotationsByType(APIResponse.class))
+                .flatMap(response -> Stream.of(response.content()))
+                .map(Content::mediaType);
+        return Stream.concat(produced, downloaded);
     }
 
     private void declare(AnnotatedElement element, String ownName, Class<?> type) {
@@ -51,7 +81,8 @@ final class QueryParameters {
         }
     }
 
-    void check(MultiMap given) {
+    /** A {@code format} takes the place of the {@code Accept} header, which a link or a spreadsheet cannot set. */
+    void check(MultiMap given, MultiMap headers) {
         long seen = 0;
         for (Map.Entry<String, String> parameter : given) {
             String name = parameter.getKey();
@@ -66,6 +97,9 @@ final class QueryParameters {
             seen |= 1L << index;
             if (parameter.getValue().isEmpty()) {
                 fillOrRefuse(parameter);
+            } else if (answersCsv && name.equals(FORMAT)) {
+                boolean csv = Params.choice(FORMAT, parameter.getValue(), Format.class) == Format.CSV;
+                headers.set(HttpHeaders.ACCEPT, csv ? Table.CSV : MediaType.APPLICATION_JSON);
             }
         }
     }

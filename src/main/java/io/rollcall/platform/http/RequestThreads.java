@@ -19,8 +19,10 @@ import java.util.concurrent.TimeUnit;
 final class RequestThreads {
     /** Routes that can be held up by the same things share their threads, and hold up no others. */
     enum Pool {
-        /** Files that come and go at the client's pace. */
-        TRANSFER(48, 64),
+        /** Files that come at the client's pace. */
+        UPLOAD(48, 64),
+        /** Files that go at the client's pace. {@link Downloads} admits no more than there are threads. */
+        DOWNLOAD(Downloads.MAX_BACKUPS + Downloads.MAX_OTHERS, 64),
         /** Definitions, deletions and erasures, which may wait for a lease or the archive. */
         ADMIN(32, 1024),
         /** All else, which waits only for Redis. */

@@ -2,9 +2,11 @@ package io.rollcall.platform.http;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.http.RequestThreads.Pool;
+import io.rollcall.platform.http.auth.AuditLog;
 import io.rollcall.platform.http.auth.Role;
 import io.rollcall.platform.http.auth.RoleCheck;
 import io.rollcall.platform.http.body.BodyKind;
@@ -31,7 +33,12 @@ public final class RouteChecks implements DynamicFeature {
     /** What filters need of the settings. They are made while a native image is built, before there are any. */
     @Singleton
     record Configured(
-            RoleCheck roles, Uploads uploads, Downloads downloads, RequestThreads threads, StoreVersion version) {}
+            RoleCheck roles,
+            Uploads uploads,
+            Downloads downloads,
+            RequestThreads threads,
+            StoreVersion version,
+            AuditLog audit) {}
 
     private final Routes routes;
     private final Instance<Configured> lookup;
@@ -45,7 +52,7 @@ public final class RouteChecks implements DynamicFeature {
     @Override
     public void configure(ResourceInfo route, FeatureContext features) {
         routes.add(route.getResourceClass(), route.getResourceMethod());
-        features.register(new Filter(route.getResourceMethod()));
+        features.register(new Filter(route.getResourceClass(), route.getResourceMethod()));
     }
 
     private Configured configured() {
@@ -65,17 +72,23 @@ public final class RouteChecks implements DynamicFeature {
         private final boolean waitsForUpgrade;
         private final Pool pool;
 
-        Filter(Method route) {
+        /** The route's path, if its calls are logged. */
+        private final @Nullable String audited;
+
+        Filter(Class<?> resource, Method route) {
             boolean lenient = route.isAnnotationPresent(AnyParameters.class);
             BodyKind declared = BodyKind.of(route);
             this.role = RoleCheck.roleOf(route);
             this.parameters = lenient ? null : new QueryParameters(route);
             this.body = lenient && declared == BodyKind.NONE ? BodyKind.IGNORED : declared;
             this.download = Downloads.isDownload(route);
-            this.waitsForUpgrade =
-                    Role.ADMIN.equals(role) && !route.getDeclaringClass().isAnnotationPresent(WorksDuringUpgrade.class);
-            if (download || body == BodyKind.STREAMED) {
-                this.pool = Pool.TRANSFER;
+            boolean beyondWrite = role != null && Role.isBeyondWrite(role);
+            this.waitsForUpgrade = beyondWrite && !resource.isAnnotationPresent(WorksDuringUpgrade.class);
+            this.audited = beyondWrite ? Routes.template(resource, route) : null;
+            if (download) {
+                this.pool = Pool.DOWNLOAD;
+            } else if (body == BodyKind.STREAMED) {
+                this.pool = Pool.UPLOAD;
             } else {
                 this.pool = Role.ADMIN.equals(role) ? Pool.ADMIN : Pool.REQUEST;
             }
@@ -85,6 +98,9 @@ public final class RouteChecks implements DynamicFeature {
         public void filter(ResteasyReactiveContainerRequestContext filtered) {
             var context = (VertxResteasyReactiveRequestContext) filtered.getServerRequestContext();
             Configured beans = configured();
+            if (audited != null) {
+                audit(audited, context, beans.audit());
+            }
             if (role != null) {
                 beans.roles().require(role, context.getContext());
             }
@@ -97,10 +113,17 @@ public final class RouteChecks implements DynamicFeature {
             // Quarkus has brought a route that blocks to one of its workers.
             Executor threads = context.isOnIoThread() ? null : beans.threads().admit(pool);
             if (download) {
-                beans.downloads().watch(context.vertxServerRequest());
+                beans.downloads().admit(context, Role.BACKUP.equals(role));
             }
             beans.uploads().receive(body, context, threads);
         }
+    }
+
+    private static void audit(String template, VertxResteasyReactiveRequestContext context, AuditLog log) {
+        String app = context.getPathParameter("app", false);
+        String list = context.getPathParameter("list", false);
+        String route = list == null ? template : template.replaceFirst("\\{list[^}]*}", App.escape(list));
+        context.registerCompletionCallback(failure -> log.note(route, app, context.getContext()));
     }
 
     private static void checkUrl(RoutingContext routing, QueryParameters parameters) {
@@ -116,7 +139,7 @@ public final class RouteChecks implements DynamicFeature {
                     .formatted(quote(request.path())));
         }
         if (request.query() != null) {
-            parameters.check(routing.queryParams());
+            parameters.check(routing.queryParams(), request.headers());
         }
     }
 }

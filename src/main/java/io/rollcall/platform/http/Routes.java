@@ -24,13 +24,8 @@ final class Routes {
     private final List<Route> routes = new CopyOnWriteArrayList<>();
 
     void add(Class<?> resource, Method route) {
-        String template = Stream.of(resource.getAnnotation(Path.class), route.getAnnotation(Path.class))
-                .filter(Objects::nonNull)
-                .map(Path::value)
-                .collect(joining("/", "/", "/"))
-                .replaceAll("/+", "/");
         String regex = PARAMETER
-                .matcher(template)
+                .matcher(template(resource, route) + "/")
                 .replaceAll(parameter ->
                         Matcher.quoteReplacement("(" + Objects.requireNonNullElse(parameter.group(1), "[^/]+") + ")"));
         for (Annotation annotation : route.getAnnotations()) {
@@ -39,6 +34,16 @@ final class Routes {
                 routes.add(new Route(method.value(), Pattern.compile(regex + "?")));
             }
         }
+    }
+
+    /** A route's path as it is declared, such as {@code /v1/apps/{app}/dau}. */
+    static String template(Class<?> resource, Method route) {
+        return Stream.of(resource.getAnnotation(Path.class), route.getAnnotation(Path.class))
+                .filter(Objects::nonNull)
+                .map(Path::value)
+                .collect(joining("/", "/", ""))
+                .replaceAll("/+", "/")
+                .replaceFirst("/$", "");
     }
 
     /** The methods that a path takes, as an {@code Allow} header; empty if there are none. */

@@ -1,8 +1,12 @@
 package io.rollcall.platform.http;
 
+import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.StreamingOutput;
+import java.io.IOException;
+import java.io.OutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.commons.io.output.ProxyOutputStream;
 
 /** Keeps a client from taking the start of a streamed answer for all of it. */
 public final class WholeAnswer {
@@ -12,7 +16,7 @@ public final class WholeAnswer {
     public static StreamingOutput orBrokenConnection(RoutingContext context, StreamingOutput answer) {
         return out -> {
             try {
-                answer.write(CloseShieldOutputStream.wrap(out));
+                answer.write(new ToClient(context.response(), out));
             } catch (RuntimeException e) {
                 // It must be closed before the failure goes on, or the response could still be ended properly.
                 if (context.response().headWritten()) {
@@ -26,5 +30,22 @@ public final class WholeAnswer {
                 throw e;
             }
         };
+    }
+
+    /** Ends the work of a client that has left: the server would go on taking its bytes. */
+    private static final class ToClient extends ProxyOutputStream {
+        private final HttpServerResponse response;
+
+        ToClient(HttpServerResponse response, OutputStream out) {
+            super(CloseShieldOutputStream.wrap(out));
+            this.response = response;
+        }
+
+        @Override
+        protected void beforeWrite(int bytes) throws IOException {
+            if (response.closed()) {
+                throw new IOException("The client has left");
+            }
+        }
     }
 }

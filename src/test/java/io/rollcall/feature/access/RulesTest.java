@@ -33,6 +33,14 @@ class RulesTest {
     }
 
     @Test
+    void checkThatNamesNobodyIsRefused() {
+        var app = TestApp.create();
+
+        assertProblem(app.get("access"), 400, "names nobody");
+        assertProblem(app.get("access?user=&ip="), 400, "names nobody");
+    }
+
+    @Test
     void whoeverIsNotListedIsAllowed() {
         assertEquals(
                 "{\"allowed\":true,\"rule\":null}",

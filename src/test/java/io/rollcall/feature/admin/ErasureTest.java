@@ -55,8 +55,7 @@ class ErasureTest {
         var texts = LEAVING.subList(1, LEAVING.size());
         texts.forEach(user -> assertNotEquals(List.of(), keysHolding(shop.app(), user)));
 
-        LEAVING.forEach(user ->
-                assertEquals(204, shop.app().delete("users/{user}", user).statusCode()));
+        LEAVING.forEach(user -> ok(shop.app().delete("users/{user}", user)));
 
         Showcase.assertSameAnswers(before, shop.answers(questions));
         assertEquals(known, ok(shop.app().get("")).jsonPath().getInt("users"));

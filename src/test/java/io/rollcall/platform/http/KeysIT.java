@@ -2,6 +2,7 @@ package io.rollcall.platform.http;
 
 import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
+import static org.awaitility.Awaitility.await;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.not;
@@ -14,7 +15,10 @@ import io.restassured.specification.RequestSpecification;
 import io.rollcall.platform.http.auth.Role;
 import io.rollcall.testing.Service;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -25,7 +29,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("processes")
 class KeysIT {
-    private static final List<String> ROLES = List.of(Role.INGEST, Role.READ, Role.WRITE, Role.ADMIN);
+    /** The roles of the routes that each kind of key may call. */
+    private static final Map<String, Set<String>> ALLOWED = Map.of(
+            "ingest", Set.of("ingest"),
+            "read", Set.of("read"),
+            "write", Set.of("ingest", "read", "write"),
+            "analyst", Set.of("read", "analyst"),
+            "moderate", Set.of("read", "moderate"),
+            "backup", Set.of("read", "backup"),
+            "admin", Set.of("ingest", "read", "write", "analyst", "moderate", "backup", "admin"));
+
     private static Service service;
 
     @BeforeAll
@@ -41,6 +54,13 @@ class KeysIT {
                 .env(
                         "ROLLCALL_AUTH_ADMIN_KEYS",
                         "secret-admin,shop:secret-shop-admin,default:secret-default-admin,sho:secret-other")
+                .env(
+                        "ROLLCALL_AUTH_ANALYST_KEYS",
+                        "secret-analyst,shop:secret-shop-analyst,default:secret-default-analyst")
+                .env(
+                        "ROLLCALL_AUTH_MODERATE_KEYS",
+                        "secret-moderate,shop:secret-shop-moderate,default:secret-default-moderate")
+                .env("ROLLCALL_AUTH_BACKUP_KEYS", "secret-backup,shop:secret-shop-backup,default:secret-default-backup")
                 .env("ROLLCALL_AUTH_PEER_KEY", "secret-peer")
                 .start();
     }
@@ -60,7 +80,7 @@ class KeysIT {
     @ParameterizedTest
     @MethodSource("routes")
     void routeAdmitsItsRoleAndNoOtherKey(Route route) {
-        assertTrue(ROLES.contains(route.role()) || route.role().equals(Role.PEER), "it names no role");
+        assertTrue(ALLOWED.containsKey(route.role()) || route.role().equals(Role.PEER), "it names no role");
         String app = route.path().startsWith("/api/active/") ? "default" : "shop";
         boolean listsApps = route.path().equals("/v1/apps");
         boolean inApp = app.equals("default") || route.path().startsWith("/v1/apps/{app}");
@@ -70,10 +90,8 @@ class KeysIT {
         assertAdmitted(listsApps, route, "secret-other");
         assertAdmitted(route.role().equals(Role.PEER), route, "secret-peer");
         assertAdmitted(List.of(Role.INGEST, Role.READ).contains(route.role()), route, "secret-both");
-        for (String role : ROLES) {
-            boolean enough = role.equals(Role.READ)
-                    ? route.role().equals(role)
-                    : ROLES.subList(0, ROLES.indexOf(role) + 1).contains(route.role());
+        for (String role : ALLOWED.keySet()) {
+            boolean enough = ALLOWED.get(role).contains(route.role());
             assertAdmitted(enough, route, "secret-" + role);
             assertAdmitted(enough && (inApp || listsApps), route, "secret-" + app + "-" + role);
         }
@@ -106,6 +124,45 @@ class KeysIT {
         assertProblem(service.request().body("{\"batch\": []}").post("/v1/apps/nowhere/segment/v1/batch"), 401);
         assertProblem(
                 service.request().auth().preemptive().basic("secret-admin", "").get("/v1/apps"), 401);
+    }
+
+    @Test
+    void statusSaysAllThatAKeyMayDo() {
+        var status = ok(with("secret-default-moderate").get("/v1/apps/default/status"));
+
+        assertEquals("moderate", status.path("role"));
+        assertEquals(List.of("moderate", "read"), status.path("may"));
+    }
+
+    @Test
+    void auditLogNamesRoleKeyAppRouteAndOutcomeButNoUser() {
+        with("secret-admin").body("{}").put("/v1/apps/audited");
+        with("secret-moderate").body("{\"user\": \"mallory\"}").post("/v1/apps/audited/blacklist");
+        with("secret-write").body("{\"user\": \"mallory\"}").post("/v1/apps/audited/events");
+        with("secret-analyst").delete("/v1/apps/audited/users/mallory");
+        with("secret-admin").delete("/v1/apps/audited/days?from=today&dryRun=true");
+        with("secret-admin").delete("/v1/apps/audited/users/mallory");
+        with("secret-admin").delete("/v1/apps/{app}", "audited\nrole=forged status=200");
+
+        await().untilAsserted(() -> assertEquals(
+                List.of(
+                        line("admin", "audited", "PUT /v1/apps/{app}", "201"),
+                        line("moderate", "audited", "POST /v1/apps/{app}/blacklist", "200"),
+                        line("analyst", "audited", "DELETE /v1/apps/{app}/users/{user}", "403"),
+                        line("admin", "audited", "DELETE /v1/apps/{app}/days", "200 dryRun=true"),
+                        line("admin", "audited", "DELETE /v1/apps/{app}/users/{user}", "200"),
+                        line("admin", "audited%0Arole%3Dforged+status%3D200", "DELETE /v1/apps/{app}", "404")),
+                service.log()
+                        .lines()
+                        .filter(line -> line.contains("[rollcall.audit]") && line.contains("app=audited"))
+                        .map(line -> line.substring(line.indexOf("role=")))
+                        .toList()));
+        assertThat(service.log(), not(containsString("mallory")));
+    }
+
+    private static String line(String role, String app, String route, String status) {
+        String key = DigestUtils.sha256Hex("secret-" + role).substring(0, 8);
+        return "role=%s key=%s app=%s route=\"%s\" status=%s".formatted(role, key, app, route, status);
     }
 
     @Test

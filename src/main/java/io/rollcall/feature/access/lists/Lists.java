@@ -38,7 +38,12 @@ public final class Lists {
     }
 
     public boolean holds(ListName list, UserId user) {
-        return index(list).match(user, clock) != null;
+        return rule(list, user) != null;
+    }
+
+    /** The rule in force by which a user is on a list. */
+    public @Nullable Rule rule(ListName list, UserId user) {
+        return index(list).match(user, clock);
     }
 
     public void put(Entry entry) {

@@ -88,7 +88,7 @@ public final class AudienceResource {
 
     @PUT
     @Path("{name}")
-    @RolesAllowed(Role.ADMIN)
+    @RolesAllowed(Role.ANALYST)
     @Operation(summary = "Save a set expression under a name; it is worked out whenever it is used")
     @RequestBody(
             content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = ExpressionBody.class)))
@@ -112,7 +112,7 @@ public final class AudienceResource {
 
     @DELETE
     @Path("{name}")
-    @RolesAllowed(Role.ADMIN)
+    @RolesAllowed(Role.ANALYST)
     @Operation(summary = "Delete an audience that no other one uses")
     @APIResponse(responseCode = "204", description = "It is gone.")
     @APIResponse(responseCode = "409", ref = "Conflict")

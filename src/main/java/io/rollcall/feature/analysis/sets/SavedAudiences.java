@@ -20,6 +20,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Saves and deletes audiences, keeping them free of cycles, and opens them for other questions. Every method blocks. */
@@ -112,6 +113,13 @@ final class SavedAudiences implements ComputedSet, Erasable {
     public Opened open(App app, List<String> terms) {
         String name = terms.get(0);
         return plans.planFilter(app, expressions.saved(app, name, store.get(app, name)));
+    }
+
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        SortedMap<String, String> naming = store.all(app);
+        naming.values().removeIf(saved -> without(saved, user).equals(saved));
+        return Map.of("audiences", naming.keySet());
     }
 
     @Override

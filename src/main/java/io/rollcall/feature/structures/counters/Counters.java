@@ -22,6 +22,7 @@ import io.vertx.redis.client.Response;
 import io.vertx.redis.client.ResponseType;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -124,6 +125,20 @@ final class Counters implements Erasable {
                 .find(app, KIND, name)
                 .chain(counter -> calls.durably(call(RELEASE, counter).arg(by).arg(user.text()))
                         .map(reply -> outcome(counter, reply).afterAdding(by, user.text())));
+    }
+
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        List<Definition<Home>> all = definitions.all(app, KIND);
+        List<Response> tookPart = calls.awaitAll(all.stream()
+                .map(counter -> Call.of(Command.SISMEMBER, users(counter)).arg(user.text()))
+                .toList());
+        return Map.of(
+                "counters",
+                IntStream.range(0, all.size())
+                        .filter(i -> tookPart.get(i).toBoolean())
+                        .mapToObj(i -> all.get(i).name())
+                        .toList());
     }
 
     @Override

@@ -25,7 +25,9 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -107,6 +109,18 @@ final class Enrolments implements Erasable {
 
     EnrolmentTimes times(Definition<Design> experiment, int segment, Bits users) {
         return new EnrolmentTimes(calls, experiment, segment, users);
+    }
+
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        Map<String, String> arms = new TreeMap<>();
+        for (Definition<Design> experiment : experiments.all(app)) {
+            armOf(experiment, user, Wish.NONE, calls::send)
+                    .await()
+                    .indefinitely()
+                    .ifPresent(arm -> arms.put(experiment.name(), arm));
+        }
+        return Map.of("experiments", arms);
     }
 
     @Override

@@ -61,6 +61,13 @@ final class UserFields implements Erasable {
     }
 
     @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        Map<String, Long> values = read(fields.all(app), Optional.ofNullable(position));
+        values.values().removeIf(value -> value == 0);
+        return Map.of("fields", values);
+    }
+
+    @Override
     public void erase(App app, UserId user, @Nullable Position position) {
         List<Definition<Packing>> all = fields.all(app);
         if (position != null && !all.isEmpty()) {

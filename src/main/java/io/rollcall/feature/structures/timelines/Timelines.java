@@ -25,7 +25,10 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.YearMonth;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -104,7 +107,10 @@ final class Timelines implements Erasable {
     }
 
     Reading read(String app, String name, UserId subject, @Nullable Moment from, @Nullable Moment to) {
-        Definition<Slotting> timeline = definitions.get(app, KIND, name);
+        return read(definitions.get(app, KIND, name), subject, from, to);
+    }
+
+    private Reading read(Definition<Slotting> timeline, UserId subject, @Nullable Moment from, @Nullable Moment to) {
         AppCalendar calendar = timeline.app().calendar();
         Interval interval = Interval.of(
                 calendar, from, to == null ? new Moment.Day(timeline.app().today(clock)) : to);
@@ -125,6 +131,21 @@ final class Timelines implements Erasable {
         calls.durably(clearing(definitions.get(app, KIND, name), subject))
                 .await()
                 .indefinitely();
+    }
+
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+        Map<String, List<Reading.Span>> marked = new TreeMap<>();
+        for (Definition<Slotting> timeline : definitions.all(app, KIND)) {
+            calls.await(Call.of(Command.SMEMBERS, key(timeline, user))).stream()
+                    .map(month -> YearMonth.of(month.toInteger() / 100, month.toInteger() % 100))
+                    .sorted()
+                    .map(month ->
+                            read(timeline, user, new Moment.Day(month.atDay(1)), new Moment.Day(month.atEndOfMonth())))
+                    .forEach(month -> marked.computeIfAbsent(timeline.name(), name -> new ArrayList<>())
+                            .addAll(month.spans()));
+        }
+        return Map.of("timelines", marked);
     }
 
     @Override

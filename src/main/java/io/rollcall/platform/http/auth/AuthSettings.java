@@ -17,7 +17,16 @@ public interface AuthSettings {
     /** Keys that also record. */
     Optional<List<String>> writeKeys();
 
-    /** Keys that also define, delete, import and take backups. */
+    /** Keys that ask questions, and save audiences and reports. */
+    Optional<List<String>> analystKeys();
+
+    /** Keys that ask questions, and change the blacklist and whitelist. */
+    Optional<List<String>> moderateKeys();
+
+    /** Keys that ask questions, and take backups. */
+    Optional<List<String>> backupKeys();
+
+    /** Keys that may do everything. */
     Optional<List<String>> adminKeys();
 
     /** The key that instances show each other, in place of one derived from the read, write and admin keys. */

@@ -3,7 +3,6 @@ package io.rollcall.platform.http.auth;
 import io.quarkus.vertx.http.runtime.CurrentVertxRequest;
 import jakarta.inject.Singleton;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Who sent the current request, for a route whose answer depends on that. */
 @Singleton
@@ -22,13 +21,9 @@ public final class Caller {
         return key == null ? app -> keys.none() : app -> key.forApp(app).allows(Role.READ);
     }
 
-    /** The caller's strongest role in an app. Call this in the resource method itself. */
-    public String roleIn(String app) {
+    /** What the caller may do in an app. Call this in the resource method itself. */
+    public Grant grantIn(String app) {
         Key key = keys.shownBy(request.getCurrent().request());
-        Grant grant = key != null ? key.forApp(app) : keys.none() ? Grant.ADMIN : Grant.NONE;
-        return Stream.of(Role.ADMIN, Role.WRITE, Role.READ)
-                .filter(grant::allows)
-                .findFirst()
-                .orElse(grant.label());
+        return key != null ? key.forApp(app) : keys.none() ? Grant.of(Role.ADMIN) : Grant.NONE;
     }
 }

@@ -1,37 +1,39 @@
 package io.rollcall.platform.http.auth;
 
-import java.util.Locale;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The roles that a known key holds on one route, weakest first. */
-public enum Grant {
-    NONE,
-    PEER(Role.PEER),
-    INGEST(Role.INGEST),
-    READ(Role.READ),
-    INGEST_AND_READ(Role.INGEST, Role.READ),
-    WRITE(Role.INGEST, Role.READ, Role.WRITE),
-    ADMIN(Role.INGEST, Role.READ, Role.WRITE, Role.ADMIN);
+/** The roles that a known key holds on one route. */
+public record Grant(Set<String> roles) {
+    static final Grant NONE = new Grant(Set.of());
 
-    @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable.
-    private final Set<String> roles;
-
-    Grant(String... roles) {
-        this.roles = Set.of(roles);
+    /** A role, with those that it includes. */
+    static Grant of(String role) {
+        return new Grant(
+                switch (role) {
+                    case Role.ADMIN -> Set.copyOf(Role.ALL);
+                    case Role.WRITE -> Set.of(role, Role.READ, Role.INGEST);
+                    case Role.ANALYST, Role.MODERATE, Role.BACKUP -> Set.of(role, Role.READ);
+                    default -> Set.of(role);
+                });
     }
 
     Grant or(Grant other) {
-        if ((this == INGEST && other == READ) || (this == READ && other == INGEST)) {
-            return INGEST_AND_READ;
-        }
-        return compareTo(other) >= 0 ? this : other;
+        return new Grant(Stream.concat(roles.stream(), other.roles.stream()).collect(Collectors.toUnmodifiableSet()));
     }
 
-    boolean allows(String role) {
+    public boolean allows(String role) {
         return roles.contains(role);
     }
 
-    public String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    /** Strongest first. */
+    public List<String> listed() {
+        return Role.ALL.stream().filter(this::allows).toList();
+    }
+
+    public String strongest() {
+        return listed().stream().findFirst().orElse(allows(Role.PEER) ? Role.PEER : "none");
     }
 }

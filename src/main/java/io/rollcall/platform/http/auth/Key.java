@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** One secret and all that the settings grant it, for every app or app by app. */
 public final class Key {
@@ -21,10 +23,11 @@ public final class Key {
 
     void grant(Grant grant) {
         everywhere = everywhere.or(grant);
+        byApp.replaceAll((app, own) -> own.or(grant));
     }
 
     void grant(String app, Grant grant) {
-        byApp.merge(app, grant, Grant::or);
+        byApp.put(app, forApp(app).or(grant));
     }
 
     /** Takes a time that depends on the length of {@code shown} alone. */
@@ -33,7 +36,17 @@ public final class Key {
     }
 
     Grant forApp(String app) {
-        return everywhere.or(byApp.getOrDefault(app, Grant.NONE));
+        return byApp.getOrDefault(app, everywhere);
+    }
+
+    /** The apps that have a grant of their own for this role. */
+    List<String> appsAllowing(String role) {
+        return byApp.keySet().stream().filter(app -> forApp(app).allows(role)).toList();
+    }
+
+    /** Tells keys apart in a log: the start of the key's SHA-256. */
+    String fingerprint() {
+        return DigestUtils.sha256Hex(secret).substring(0, 8);
     }
 
     /** The path must be the normalised one, which is what routes are matched against. */
@@ -45,9 +58,7 @@ public final class Key {
             return forApp("default");
         }
         if (path.equals(APPS) || path.equals(APPS + "/")) {
-            return byApp.values().stream().reduce(everywhere, Grant::or).allows(Role.READ)
-                    ? everywhere.or(Grant.READ)
-                    : everywhere.or(Grant.INGEST);
+            return everywhere.or(Grant.of(appsAllowing(Role.READ).isEmpty() ? Role.INGEST : Role.READ));
         }
         if (path.startsWith(APPS + "/")) {
             int start = APPS.length() + 1;

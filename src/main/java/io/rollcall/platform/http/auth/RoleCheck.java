@@ -60,10 +60,10 @@ public final class RoleCheck {
     private static String tooWeak(Grant grant, RoutingContext context) {
         String route =
                 quote(context.request().method() + " " + context.request().path());
-        return grant == Grant.NONE
+        return grant.equals(Grant.NONE)
                 ? "This key is for another app, so it does not allow %s; use a key for that app, or one for all apps"
                         .formatted(route)
                 : "This key has the role %s, which does not allow %s; /q/openapi names the role that each route needs"
-                        .formatted(grant.label(), route);
+                        .formatted(grant.strongest(), route);
     }
 }

@@ -4,6 +4,7 @@ import static jakarta.ws.rs.core.MediaType.APPLICATION_OCTET_STREAM;
 import static jakarta.ws.rs.core.MediaType.WILDCARD;
 
 import io.quarkus.smallrye.openapi.OpenApiFilter;
+import io.rollcall.platform.http.Table;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -57,6 +58,7 @@ public final class OpenApiConventions implements OASFilter {
                     operation.addExtension("x-group-parameters", true);
                     parameters(operation).forEach(parameter -> describe(parameter, shared.get(parameter.getName())));
                     addErrors(path, operation);
+                    addFormat(operation);
                     addSuccesses(method, path, operation.getResponses());
                     nameRole(operation);
                 }));
@@ -79,6 +81,17 @@ public final class OpenApiConventions implements OASFilter {
         if (more.get("type") instanceof String type) {
             SchemaType kind = SchemaType.valueOf(type.toUpperCase(Locale.ROOT));
             parameter.setSchema(OASFactory.createSchema().addType(kind).format((String) more.get("format")));
+        }
+    }
+
+    private static void addFormat(Operation operation) {
+        APIResponse ok = operation.getResponses().getAPIResponse("200");
+        if (ok != null && ok.getContent() != null && ok.getContent().hasMediaType(Table.CSV)) {
+            operation.addParameter(OASFactory.createParameter()
+                    .name("format")
+                    .in(Parameter.In.QUERY)
+                    .description("csv or json, in place of the Accept header.")
+                    .schema(OASFactory.createSchema().addType(SchemaType.STRING)));
         }
     }
 

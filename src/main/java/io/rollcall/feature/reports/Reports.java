@@ -1,0 +1,84 @@
+package io.rollcall.feature.reports;
+
+import static io.rollcall.platform.errors.Refusal.quote;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.app.Defined;
+import io.rollcall.platform.errors.Conflict;
+import io.rollcall.platform.errors.NotFound;
+import io.rollcall.platform.errors.Text;
+import io.rollcall.platform.http.body.StrictJson;
+import io.rollcall.platform.redis.Call;
+import io.rollcall.platform.redis.Partitions;
+import io.rollcall.platform.redis.RedisCalls;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Response;
+import jakarta.inject.Singleton;
+import java.util.Comparator;
+import java.util.List;
+
+/** An app's reports. Only the dashboard knows what one means, so each is kept as it was sent. Every method blocks. */
+@Singleton
+final class Reports {
+    private static final int MAX_REPORTS = 200;
+    private static final int MAX_NAME_BYTES = 128;
+    private static final int MAX_BYTES = 16_384;
+
+    private final RedisCalls calls;
+    private final StrictJson json;
+
+    Reports(RedisCalls calls, StrictJson json) {
+        this.calls = calls;
+        this.json = json;
+    }
+
+    Defined<ObjectNode> save(App app, String name, ObjectNode view) {
+        Text.bounded("the report's name", name, MAX_NAME_BYTES);
+        String report = Text.bounded("the report", view.put("name", name).toString(), MAX_BYTES);
+        if (calls.await(call(Command.HLEN, app)).toInteger() >= MAX_REPORTS
+                && !calls.await(call(Command.HEXISTS, app).arg(name)).toBoolean()) {
+            throw new Conflict("an app has at most %d reports; delete one to make room for %s"
+                    .formatted(MAX_REPORTS, quote(name)));
+        }
+        return new Defined<>(view, change(call(Command.HSET, app).arg(name).arg(report)));
+    }
+
+    ObjectNode get(App app, String name) {
+        Response saved = calls.await(call(Command.HGET, app).arg(name));
+        if (saved == null) {
+            throw unknown(name);
+        }
+        return parse(saved);
+    }
+
+    /** By name. */
+    List<ObjectNode> all(App app) {
+        return calls.await(call(Command.HVALS, app).bulk()).stream()
+                .map(this::parse)
+                .sorted(Comparator.comparing(report -> report.path("name").asText()))
+                .toList();
+    }
+
+    void delete(App app, String name) {
+        if (!change(call(Command.HDEL, app).arg(name))) {
+            throw unknown(name);
+        }
+    }
+
+    private boolean change(Call call) {
+        return calls.durably(call.irreplaceable()).await().indefinitely().toBoolean();
+    }
+
+    private ObjectNode parse(Response saved) {
+        return json.parse(saved.toString(), ObjectNode.class);
+    }
+
+    private static Call call(Command command, App app) {
+        return Call.of(command, app.key(Partitions.HOME, "reports"));
+    }
+
+    private static NotFound unknown(String name) {
+        return new NotFound("there is no report %s; GET reports lists them".formatted(quote(name)));
+    }
+}

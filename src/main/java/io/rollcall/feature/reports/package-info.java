@@ -1,0 +1,2 @@
+/** Saved views of the dashboard. */
+package io.rollcall.feature.reports;
