@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class ImportIds {
     public static final Duration UNDOABLE = Duration.ofDays(7);
 
-    private static final int HOUR_LETTERS = 4;
+    public static final int HOUR_LETTERS = 4;
 
     private ImportIds() {}
 
@@ -21,7 +21,8 @@ public final class ImportIds {
         return id != null && id.compareTo(hour(clock.millis() - UNDOABLE.toMillis())) >= 0;
     }
 
-    private static String hour(long millis) {
+    /** The letters with which the id of an import begins that starts at an epoch millisecond. */
+    public static String hour(long millis) {
         String letters = Long.toString(Duration.ofMillis(millis).toHours(), Character.MAX_RADIX);
         return "0".repeat(Math.max(0, HOUR_LETTERS - letters.length())) + letters;
     }

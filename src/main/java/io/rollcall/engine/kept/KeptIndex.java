@@ -1,0 +1,65 @@
+package io.rollcall.engine.kept;
+
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.redis.Partitions;
+import io.rollcall.platform.time.Days;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/** The slices of an app that have kept events, or have lost some. */
+public record KeptIndex(App app, SortedMap<Integer, NavigableMap<LocalDate, KeptDay>> bySegment) {
+    /** Where the events of all guests lie, at offset 0. No user has a position in this segment, and it has no rows. */
+    public static final int GUESTS = Position.HOME_SEGMENT - Partitions.COUNT;
+
+    /**
+     * @param stamp new with every change, and empty if the slice has no kept event
+     * @param inRedis whether any of its blocks is not archived
+     * @param unsettled the epoch day on which its oldest copy that is not settled arrived, or 0
+     * @param lost whether {@code keepEventDays} has dropped events of it, or a guest's event was not kept
+     */
+    public record KeptDay(String stamp, boolean inRedis, int unsettled, boolean lost) {
+        public boolean hasEvents() {
+            return !stamp.isEmpty();
+        }
+    }
+
+    /** In rising order, and with {@link #GUESTS} if there were any. */
+    public List<Integer> segments() {
+        return List.copyOf(bySegment.keySet());
+    }
+
+    public NavigableMap<LocalDate, KeptDay> of(int segment, Days within) {
+        return bySegment.getOrDefault(segment, new TreeMap<>()).subMap(within.first(), true, within.last(), true);
+    }
+
+    /** Those of some days on which a segment has kept events. */
+    public List<LocalDate> days(int segment, Days within) {
+        return of(segment, within).entrySet().stream()
+                .filter(day -> day.getValue().hasEvents())
+                .map(day -> day.getKey())
+                .toList();
+    }
+
+    public boolean hasEvents(Days within) {
+        return segments().stream().anyMatch(segment -> !days(segment, within).isEmpty());
+    }
+
+    /** Whether guests had events on some days that are not kept. No row tells of those, nor what they were. */
+    public boolean lacksGuests(Days within) {
+        return of(GUESTS, within).values().stream().anyMatch(KeptDay::lost);
+    }
+
+    /** Differs whenever a segment's kept events of some days do. */
+    public String version(int segment, Days within) {
+        StringBuilder stamps = new StringBuilder();
+        of(segment, within)
+                .forEach((day, kept) ->
+                        stamps.append(day.toEpochDay()).append(kept.lost()).append(kept.stamp()));
+        return DigestUtils.md5Hex(stamps.toString());
+    }
+}
