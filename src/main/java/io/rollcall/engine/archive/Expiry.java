@@ -54,7 +54,7 @@ final class Expiry {
         SliceId seen = new SliceId(id.app(), Days.BEFORE_ALL, id.segment());
         // With their imports' ids, the rows of different days would never be found to repeat each other.
         RowEdit anonymous = RowEdit.of(combination ->
-                ImportIds.isUndoable(combination.importId(), clock) ? combination : combination.from(null));
+                ImportIds.isUndoable(combination.importId(), clock) ? combination : combination.from(null).kept(false));
         for (Piece piece : slice.pieces()) {
             checkpoint.run();
             continuity.run();

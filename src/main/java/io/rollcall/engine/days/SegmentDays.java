@@ -26,6 +26,12 @@ public record SegmentDays(String entries, String edition, String moves) {
     /** Some events were stored a tag at a time, so a question about two tags has no answer. */
     public static final int SINGLE_TAGS = 8;
 
+    /** Every row with an event's name has the mark of kept events. Without this flag, only the rows can tell. */
+    public static final int NAMED_KEPT = 16;
+
+    /** The same for the rows with no name. */
+    public static final int UNNAMED_KEPT = 32;
+
     public static final SegmentDays NONE = new SegmentDays("", "", "");
 
     private static final int DAY_LENGTH = 8;

@@ -50,9 +50,9 @@ public record SliceHead(
                 reply.get(5).stream().map(Response::toString).toList());
     }
 
-    /** The field of a new block: {@code t} in the tail or {@code p} once packed, a stamp, and its length. */
+    /** The field of a new block: {@code t} in the tail or {@code p} once packed, {@link Block#unkept}, a stamp, and its length. */
     static String fieldOf(Block block, boolean packed) {
-        return (packed ? "p" : "t") + Stamps.random() + ":" + block.bytes();
+        return (packed ? "p" : "t") + block.unkept() + Stamps.random() + ":" + block.bytes();
     }
 
     static boolean isCrowd(String field) {

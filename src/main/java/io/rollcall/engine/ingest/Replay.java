@@ -1,5 +1,6 @@
 package io.rollcall.engine.ingest;
 
+import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.deletion.Tombstones;
 import io.rollcall.engine.journal.Batch;
@@ -48,6 +49,7 @@ public final class Replay {
     private final IngestCounters counters;
     private final Assignments assignments;
     private final Compactor compactor;
+ private final KeptCompactor keeping;
     private final StoreVersion version;
     private final jakarta.enterprise.event.Event<EventsLost> lost;
 
@@ -61,7 +63,7 @@ public final class Replay {
             Instance instance,
             IngestCounters counters,
             Assignments assignments,
-            Compactor compactor,
+            Compactor compactor, KeptCompactor keeping,
             StoreVersion version,
             jakarta.enterprise.event.Event<EventsLost> lost) {
         this.recorder = recorder;
@@ -75,6 +77,7 @@ public final class Replay {
         this.counters = counters;
         this.assignments = assignments;
         this.compactor = compactor;
+ this.keeping = keeping;
         this.version = version;
         this.lost = lost;
     }
@@ -115,7 +118,7 @@ public final class Replay {
                         .mapToObj(
                                 lane -> LaneWriter.resume(calls, instance.id(), lane, topology.lanes(), journal.end()))
                         .toList())
-                .map(lanes -> new RoundWriter(lanes.list(), topology, assignments, compactor));
+                .map(lanes -> new RoundWriter(lanes.list(), topology, assignments, compactor, keeping));
     }
 
     private Optional<App> appOf(Batch batch) {

@@ -1,5 +1,7 @@
 package io.rollcall.engine.ingest;
 
+import io.rollcall.engine.kept.KeptCompactor;
+import io.rollcall.engine.kept.KeptBuffer;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
@@ -29,15 +31,17 @@ final class Round {
     private final RecentWrites.OfApp recent;
     private final Compactor compactor;
     private final SliceBuffer slices;
+ private final KeptBuffer kept;
     private final BitSet partitions = new BitSet();
     private final List<String> names = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
 
-    Round(App app, RecentWrites allRecent, Compactor compactor) {
+    Round(App app, RecentWrites allRecent, Compactor compactor, KeptCompactor keeping) {
         this.app = app;
         this.compactor = compactor;
         recent = allRecent.of(app);
-        slices = new SliceBuffer(app, allRecent.combinations, BOUNDS, recent::addRow, this::write);
+        kept = keeping.buffer(app, write -> steps.add(Step.kept(write)));
+ slices = new SliceBuffer(app, kept, allRecent.combinations, BOUNDS, recent::addRow, this::write);
         placer = new Placer(app, recent.positions, this::add);
     }
 
@@ -55,6 +59,7 @@ final class Round {
     /** The steps that write what is new. Names come first, so that no question meets a row whose names it would refuse. */
     List<Step> steps() {
         slices.drain();
+ kept.drain();
         ListUtils.partition(names, MAX_NAMES).forEach(some -> steps.add(0, Step.names(app, some)));
         return steps;
     }

@@ -1,5 +1,6 @@
 package io.rollcall.engine.ingest;
 
+import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Assignments;
@@ -26,13 +27,15 @@ final class RoundWriter {
     private final Topology topology;
     private final Assignments assignments;
     private final Compactor compactor;
+ private final KeptCompactor keeping;
     private RecentWrites recent = new RecentWrites();
 
-    RoundWriter(List<LaneWriter> lanes, Topology topology, Assignments assignments, Compactor compactor) {
+    RoundWriter(List<LaneWriter> lanes, Topology topology, Assignments assignments, Compactor compactor, KeptCompactor keeping) {
         this.lanes = lanes;
         this.topology = topology;
         this.assignments = assignments;
         this.compactor = compactor;
+ this.keeping = keeping;
     }
 
     /** The journal position before which every lane has all its events. */
@@ -57,7 +60,7 @@ final class RoundWriter {
             recent = new RecentWrites();
         }
         IdentityHashMap<App, Round> rounds = new IdentityHashMap<>(2);
-        runs.forEach(run -> rounds.computeIfAbsent(run.of().app, app -> new Round(app, recent, compactor))
+        runs.forEach(run -> rounds.computeIfAbsent(run.of().app, app -> new Round(app, recent, compactor, keeping))
                 .add(run));
         Future<Void> found = Future.succeededFuture();
         for (Round round : rounds.values()) {

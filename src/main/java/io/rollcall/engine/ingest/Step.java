@@ -1,5 +1,6 @@
 package io.rollcall.engine.ingest;
 
+import io.rollcall.engine.kept.KeptWrite;
 import io.rollcall.engine.days.DayWrites;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.rows.Block;
@@ -38,6 +39,18 @@ record Step(int partition, int cost, Consumer<Call> arguments) {
                         .arg(app.prefix(Partitions.HOME))
                         .arg(names.size())
                         .args(names));
+    }
+
+    static Step kept(KeptWrite write) {
+        SliceId slice = write.slice();
+        return new Step(
+                slice.partition(),
+                write.cost(),
+                call -> write.appendTo(call.arg("kept")
+                        .arg(slice.app().prefix(slice.partition()))
+                        .arg(2L + KeptWrite.ARGUMENTS)
+                        .arg(DayNumbers.of(slice.day()))
+                        .arg(slice.segment())));
     }
 
     static Step rows(SliceId slice, Block block) {

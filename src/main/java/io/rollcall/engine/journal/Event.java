@@ -13,11 +13,14 @@ import io.rollcall.platform.time.Moment;
  * @param user {@link #GUEST} if it has an amount and no user
  * @param amount see {@link Amounts}
  * @param id see {@link EventIds}
- * @param number 1 for the first of its request's equal events with no id, 2 for the second, and so on
+ * @param number 1 for the first of its request's equal events with no id, 2 for the second, and so on; or {@link #UNCOUNTED}
  */
 public record Event(UserId user, Moment moment, Combination combination, long amount, long id, int number) {
     /** Stands for the user of an event that adds to totals, and to no count of users. No real id is empty. */
     public static final UserId GUEST = new UserId.Textual("");
+
+    /** The number of an event that only shows its user to have been active, and so is never kept. */
+    public static final int UNCOUNTED = 0;
 
     public Event(UserId user, Moment moment, Combination combination) {
         this(user, moment, combination, Amounts.NONE, EventIds.NONE);
@@ -37,7 +40,7 @@ public record Event(UserId user, Moment moment, Combination combination, long am
 
     /** Whether an app that keeps events keeps this one. */
     public boolean isKeepable() {
-        return hasAmount() || combination.event() != null;
+        return number != UNCOUNTED && (hasAmount() || combination.event() != null);
     }
 
     /** The same, for an event whose sender gave no time. Unless it has an id, it counts each time that it is sent. */

@@ -128,7 +128,9 @@ public final class RecordFormat {
             }
             long amount = (flags & AMOUNT) != 0 ? in.getLong() : Amounts.NONE;
             long id = (flags & ID) != 0 ? in.getLong() : EventIds.NONE;
-            events.add(new Event(user, moment, combination, amount, id, (flags & NUMBER) != 0 ? in.getInt() : 1));
+            // Version 1 has lost its events' milliseconds, ids and amounts.
+            int number = (flags & NUMBER) != 0 ? in.getInt() : version == 1 ? Event.UNCOUNTED : 1;
+            events.add(new Event(user, moment, combination, amount, id, number));
         }
         List<IdLink> links = new ArrayList<>();
         while (in.hasRemaining()) {

@@ -164,6 +164,6 @@ public final class KeptBuffer {
                 return fresh;
             });
         }
-        return Objects.requireNonNull(last);
+        return last;
     }
 }

@@ -39,17 +39,27 @@ public final class Combination implements Comparable<Combination> {
     private volatile long hash;
 
     private Combination(@Nullable EventName event, List<Tag> tags, @Nullable String importId, boolean kept) {
+        this(event, tags, partsOf(event, tags), importId, kept);
+    }
+
+    private Combination(
+            @Nullable EventName event, List<Tag> tags, List<String> ownParts, @Nullable String importId, boolean kept) {
         this.event = event;
         this.tags = tags;
         this.importId = importId;
         this.kept = kept;
-        List<String> all = new ArrayList<>(List.of(event == null ? UNNAMED : event.part()));
-        tags.forEach(tag -> all.add(tag.part()));
+        List<String> all = new ArrayList<>(ownParts);
         if (kept || importId != null) {
             all.add((kept ? KEPT : "@") + (importId == null ? "" : App.escape(importId)));
         }
         parts = List.copyOf(all);
         key = String.join("", parts);
+    }
+
+    private static List<String> partsOf(@Nullable EventName event, List<Tag> tags) {
+        List<String> parts = new ArrayList<>(List.of(event == null ? UNNAMED : event.part()));
+        tags.forEach(tag -> parts.add(tag.part()));
+        return parts;
     }
 
     /** The tags may come in any order. */
@@ -81,7 +91,7 @@ public final class Combination implements Comparable<Combination> {
 
     /** The same name and tags in the rows of an import or, with null, in no import. */
     public Combination from(@Nullable String otherImport) {
-        return otherImport == null && importId == null ? this : new Combination(event, tags, otherImport, kept);
+        return otherImport == null && importId == null ? this : new Combination(event, tags, ownParts(), otherImport, kept);
     }
 
     /** The same in the rows of events that are kept, or of those that are not. */
@@ -90,10 +100,10 @@ public final class Combination implements Comparable<Combination> {
             return this;
         }
         if (!marked) {
-            return new Combination(event, tags, importId, false);
+            return new Combination(event, tags, ownParts(), importId, false);
         }
         if (asKept == null) {
-            asKept = new Combination(event, tags, importId, true);
+            asKept = new Combination(event, tags, ownParts(), importId, true);
         }
         return asKept;
     }

@@ -1,5 +1,7 @@
 package io.rollcall.engine.rows;
 
+import java.util.Optional;
+import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rollcall.engine.model.Combination;
@@ -55,6 +57,29 @@ public final class Block implements Piece {
         return row.next() ? "" : first;
     }
 
+    /** Which of its rows lack the mark of kept events: 1 if any with a name does, plus 2 if any without one does. */
+    public int unkept() {
+        int found = 0;
+        for (RowCursor row = rows(); found != 3 && row.next(); ) {
+            found |= isKept(row) ? 0 : Combination.isName(row.names().get(row.part(0))) ? 1 : 2;
+        }
+        return found;
+    }
+
+    /** Those rows, if there are any. */
+    public Optional<Block> withoutKept() {
+        Cursor row = new Cursor();
+        ByteArrayOutputStream left = new ByteArrayOutputStream();
+        left.write(content, 0, row.end);
+        int names = left.size();
+        for (int from = row.end; row.next(); from = row.end) {
+            if (!isKept(row)) {
+                left.write(content, from, row.end - from);
+            }
+        }
+        return left.size() == names ? Optional.empty() : Optional.of(new Block(left.toByteArray()));
+    }
+
     @Override
     public RowCursor rows() {
         return new Cursor();
@@ -72,6 +97,10 @@ public final class Block implements Piece {
     @Override
     public int bytes() {
         return content.length;
+    }
+
+    private static boolean isKept(RowCursor row) {
+        return Combination.marksKept(row.names().get(row.part(row.parts() - 1)));
     }
 
     private static void require(boolean holds) {

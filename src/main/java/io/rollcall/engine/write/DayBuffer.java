@@ -1,5 +1,7 @@
 package io.rollcall.engine.write;
 
+import io.rollcall.engine.kept.KeptCompactor;
+import io.rollcall.engine.kept.KeptBuffer;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.DayWrites;
 import io.rollcall.engine.days.SegmentDays;
@@ -38,14 +40,15 @@ public final class DayBuffer {
 
     private final Set<String> names = new HashSet<>();
     private final List<Call> waiting = new ArrayList<>();
-    private SliceBuffer slices;
+    private final KeptBuffer kept;
+ private SliceBuffer slices;
 
     DayBuffer(
             App app,
             DayWrites writes,
             RedisCalls calls,
             Vocabulary vocabulary,
-            Compactor compactor,
+            Compactor compactor, KeptCompactor keeping,
             Runnable continuity,
             int maxCombinations,
             boolean moving) {
@@ -57,6 +60,7 @@ public final class DayBuffer {
         this.continuity = continuity;
         this.maxCombinations = maxCombinations;
         this.moving = moving;
+ kept = keeping.buffer(app, write -> queue(List.of(write.call().irreplaceable())));
         slices = newSlices();
     }
 
@@ -79,8 +83,18 @@ public final class DayBuffer {
         }
     }
 
+    /** For kept events whose users have their positions. */
+    public KeptBuffer kept() {
+        return kept;
+    }
+
     /** Writes all that it holds. */
     public void flush() {
+        kept.drain();
+        flushRows();
+    }
+
+    private void flushRows() {
         slices.drain();
         send();
         // After the rows, so that a deletion which frees names meanwhile cannot leave a row without its own.
@@ -97,21 +111,24 @@ public final class DayBuffer {
     }
 
     private void flushIfFull() {
-        if (slices.bytes() > MAX_BYTES) {
-            flush();
+        if (slices.bytes() > MAX_BYTES) { flushRows();
         }
     }
 
     private SliceBuffer newSlices() {
         SliceBuffer.Bounds bounds = new SliceBuffer.Bounds(Integer.MAX_VALUE, maxCombinations);
         return new SliceBuffer(
-                app, new CombinationNumbers(), bounds, (combination, day, position) -> true, this::write);
+                app, kept, new CombinationNumbers(), bounds, (combination, day, position) -> true, this::write);
     }
 
     private void write(SliceId id, Piece piece, boolean ofSingleTags) {
         names.addAll(piece.names());
-        waiting.addAll(writes.adding(id, piece, ofSingleTags ? SegmentDays.SINGLE_TAGS : 0, moving));
         compactor.wrote(id, piece instanceof Block);
+        queue(writes.adding(id, piece, ofSingleTags ? SegmentDays.SINGLE_TAGS : 0, moving));
+    }
+
+    private void queue(List<Call> more) {
+        waiting.addAll(more);
         if (waiting.size() >= CALLS_AT_ONCE) {
             send();
         }

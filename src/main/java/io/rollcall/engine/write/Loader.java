@@ -54,9 +54,9 @@ public final class Loader {
         }
     }
 
-    /** The same for an event that has no time of day. */
+    /** Makes a user active on a day, which says neither when nor how often. Nothing of that is kept. */
     public void add(UserId user, LocalDate day, Combination combination) {
-        add(new Event(user, new Moment.Day(day), combination), day);
+        add(new Event(user, new Moment.Day(day), combination).numbered(Event.UNCOUNTED), day);
     }
 
     /** Adds a ready segment of direct ids. */

@@ -1,5 +1,6 @@
 package io.rollcall.engine.write;
 
+import io.rollcall.engine.kept.KeptCompactor;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.days.Compactor;
@@ -23,6 +24,7 @@ public final class Loaders {
     private final RedisCalls calls;
     private final Vocabulary vocabulary;
     private final Compactor compactor;
+ private final KeptCompactor keeping;
     private final Limits limits;
     private final LoadListener listener;
 
@@ -32,7 +34,7 @@ public final class Loaders {
             DayWrites writes,
             RedisCalls calls,
             Vocabulary vocabulary,
-            Compactor compactor,
+            Compactor compactor, KeptCompactor keeping,
             Limits limits,
             LoadListener listener) {
         this.apps = apps;
@@ -41,6 +43,7 @@ public final class Loaders {
         this.calls = calls;
         this.vocabulary = vocabulary;
         this.compactor = compactor;
+ this.keeping = keeping;
         this.limits = limits;
         this.listener = listener;
     }
@@ -80,6 +83,6 @@ public final class Loaders {
             sameRedis.run();
             check.run();
         };
-        return new DayBuffer(app, writes, calls, vocabulary, compactor, continuity, limits.combinations(), moving);
+        return new DayBuffer(app, writes, calls, vocabulary, compactor, keeping, continuity, limits.combinations(), moving);
     }
 }

@@ -1,5 +1,7 @@
 package io.rollcall.engine.write;
 
+import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.kept.KeptBuffer;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.rows.CombinationNumbers;
@@ -52,6 +54,7 @@ public final class SliceBuffer {
     }
 
     private final App app;
+ private final KeptBuffer kept;
     private final CombinationNumbers numbers;
     private final Bounds bounds;
     private final RowFilter filter;
@@ -62,8 +65,10 @@ public final class SliceBuffer {
     private @Nullable Gathered last;
     private long bytes;
 
-    public SliceBuffer(App app, CombinationNumbers numbers, Bounds bounds, RowFilter filter, Sink sink) {
+    /** @param kept is shown every event, and is its owner's to drain */
+ public SliceBuffer(App app, KeptBuffer kept, CombinationNumbers numbers, Bounds bounds, RowFilter filter, Sink sink) {
         this.app = app;
+ this.kept = kept;
         this.numbers = numbers;
         this.bounds = bounds;
         this.filter = filter;
@@ -72,10 +77,11 @@ public final class SliceBuffer {
 
     /** Adds an event at its user's {@link Position#packed packed} position. */
     public void add(Event event, LocalDate day, long position) {
-        if (position == Placer.NOWHERE) {
+        Combination row = kept.add(event, day, position);
+ if (position == Placer.NOWHERE) {
             return;
         }
-        int combination = numbers.of(event.combination());
+        int combination = numbers.of(row);
         if (filter.isNew(combination, day, position)) {
             Gathered slice = slice(day, Position.segmentOf(position));
             bytes += slice.rows.add(combination, Position.offsetOf(position));

@@ -28,6 +28,14 @@ local function end_uniformity(slice, combination, stamp)
   redis.call('HSET', slice.index, 'moves', stamp)
 end
 
+-- A slice starts with both flags, and loses each to the first row that is not kept. A block's field says if it has any.
+local function note_unkept(slice, only, field)
+  local unkept = tonumber(string.sub(field, 2, 2))
+  if field == '' then unkept = string.find(only, '@!', 1, true) and 0 or string.sub(only, 1, 2) == 'e=' and 1 or 2 end
+  if not slice.at then slice.flags = bit.bor(slice.flags, NAMED_KEPT + UNNAMED_KEPT) end
+  slice.flags = bit.band(slice.flags, bit.bnot(unkept * NAMED_KEPT))
+end
+
 -- Adds a piece and its users. `only` is its one combination, or empty if it has several. A crowd's `field` is empty.
 local function add_piece(slice, only, field, block, users, stamp)
   local uniform = has(slice, IN_REDIS) and uniform_combination(slice)
@@ -43,6 +51,7 @@ local function add_piece(slice, only, field, block, users, stamp)
     slice.flags = bit.bor(slice.flags, LABELLED)
   end
   merge_bits(slice.users, users)
+  note_unkept(slice, only, field)
   slice.flags, slice.stamp = bit.bor(slice.flags, IN_REDIS), stamp
   save_slice(slice)
 end

@@ -14,7 +14,7 @@
 -- Everyone in a slice with no events key has the plain combination.
 --include engine/bitmap/bits.lua
 
-local IN_REDIS, LABELLED, ARCHIVED = 1, 2, 4
+local IN_REDIS, LABELLED, ARCHIVED, NAMED_KEPT, UNNAMED_KEPT = 1, 2, 4, 16, 32
 local PLAIN, ENTRY_BYTES = 'unnamed', 13
 
 local function open_slice(prefix, day, segment, month)

@@ -6,10 +6,12 @@
 --   ids     what `find_or_assign` takes as `home`, and tokens
 --   names   event names and tag values
 --   rows    day, segment, the block's one combination or "", its field, the block, the highest offset, offsets
+--   kept    day, segment, and what `add_kept` takes
 --include platform/app/lane.lua
 --include platform/ids/ids.lua
 --include engine/model/names.lua
 --include engine/days/adding.lua
+--include engine/kept/blocks.lua
 local lane, instance, mark, revision, stamp, next_mark = unpack(ARGV, 1, 6)
 local found_revision, found_mark = read_lane(lane, instance)
 if found_mark ~= mark or found_revision ~= revision then return { 0, found_mark, found_revision } end
@@ -22,6 +24,8 @@ while at < #ARGV do
     local day, segment, only, field, block, top = unpack(ARGV, first, first + 5)
     local users = { top = tonumber(top), offsets = { unpack(ARGV, first + 6, last) } }
     add_piece(open_slice(prefix, day, segment), only, field, block, users, stamp)
+  elseif step == 'kept' then
+    add_kept(prefix, ARGV[first], ARGV[first + 1], stamp, first + 2)
   elseif step == 'ids' then
     reply[#reply + 1] = find_or_assign(prefix, ARGV[first], first + 1, last)
   else

@@ -81,7 +81,11 @@ class JournalFilesTest {
                                         new Moment.Day(LocalDate.parse("2026-03-02")),
                                         Combination.of(new EventName("buy"), List.of(new Tag("platform", "ios")))))));
 
-        assertEquals(new Read(batches, 0), read(golden));
+        var uncounted = batches.stream()
+                .map(batch -> new Batch(batch.app(), batch.incarnation(), batch.takenAt(),
+                        batch.events().stream().map(event -> event.numbered(Event.UNCOUNTED)).toList()))
+                .toList();
+        assertEquals(new Read(uncounted, 0), read(golden));
     }
 
     @Test
