@@ -1,5 +1,9 @@
 package io.rollcall.engine.archive;
 
+import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
+import java.util.ArrayList;
+import java.util.List;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.micrometer.core.instrument.Counter;
@@ -37,8 +41,8 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
 /**
- * Moves days to the archive and lets them expire as they fall due. It looks at an app when its day or its settings have
- * changed, or this instance has written to an old day, so an idle app costs Redis next to nothing.
+ * Moves days and their kept events to the archive, and lets them expire, as they fall due. It looks at an app when its day
+ * or its settings have changed, or this instance has written to an old day, so an idle app costs Redis next to nothing.
  */
 @Singleton
 final class ArchiveJob {
@@ -57,6 +61,7 @@ final class ArchiveJob {
     private final Bitmaps bitmaps;
     private final Archiver archiver;
     private final Expiry expiry;
+ private final KeptAgeing kept;
     private final Compactor compactor;
     private final DayUpgrade upgrade;
     private final Leases leases;
@@ -71,7 +76,7 @@ final class ArchiveJob {
             DayIndexes indexes,
             Bitmaps bitmaps,
             Archiver archiver,
-            Expiry expiry,
+            Expiry expiry, KeptAgeing kept,
             Compactor compactor,
             DayUpgrade upgrade,
             Leases leases,
@@ -83,6 +88,7 @@ final class ArchiveJob {
         this.bitmaps = bitmaps;
         this.archiver = archiver;
         this.expiry = expiry;
+ this.kept = kept;
         this.compactor = compactor;
         this.upgrade = upgrade;
         this.leases = leases;
@@ -98,8 +104,7 @@ final class ArchiveJob {
             for (boolean more = true; more; ) {
                 more = false;
                 for (App app : apps.all()) {
-                    if ((archive.configured() || app.settings().keepDays() != null)
-                            && upgrade.isDone(app)
+                    if (upgrade.isDone(app)
                             && isDue(app)) {
                         long start = System.nanoTime();
                         stint(app);
@@ -123,47 +128,56 @@ final class ArchiveJob {
      */
     boolean run(App app, Duration time, Runnable checkpoint) {
         long deadline = System.nanoTime() + time.toNanos();
+        List<BooleanSupplier> steps = stepsOfRows(app, checkpoint);
+        steps.addAll(kept.steps(app, firstToStay(app), checkpoint));
+        if (archive.configured()) {
+            // Under the lease too: the first files of a long rewrite are litter until it ends.
+            Stream.concat(bitmaps.segments(app).stream(), kept.segments(app).stream())
+                    .map(Position::partitionOf)
+                    .distinct()
+                    .forEach(partition -> steps.add(() -> !archiver.sweep(app, partition, checkpoint)));
+        }
+        boolean done = true;
+        for (BooleanSupplier step : steps) {
+            // The settings may have changed since, and a day that was to expire may be one to keep.
+            if (System.nanoTime() - deadline > 0
+                    || apps.cached(app.name()).filter(now -> same(now, app)).isEmpty()) {
+                return false;
+            }
+            Optional<Leases.Lease> lease = leases.tryTake(app.incarnation());
+            if (lease.isEmpty()) {
+                return false;
+            }
+            try (Leases.Lease held = lease.get()) {
+                done &= step.getAsBoolean();
+            } catch (DamagedFile e) {
+                report("a day of app " + quote(app.name()), e);
+                done = false;
+            }
+        }
+        return done;
+    }
+
+    /** Each step says whether it has left nothing for another time. */
+    private List<BooleanSupplier> stepsOfRows(App app, Runnable checkpoint) {
+        List<BooleanSupplier> steps = new ArrayList<>();
+        if (!archive.configured() && app.settings().keepDays() == null) {
+            return steps;
+        }
         LocalDate firstKept = app.firstKept(clock).orElse(Days.ALL.first());
         DayIndex index = indexes.of(app, EventFilter.ANY, new Days(Days.ALL.first(), firstToStay(app)));
-        boolean done = true;
         for (int segment : index.segments()) {
-            SegmentDays days = index.of(segment);
+            SegmentDays days = index.of(segment).within(Days.ALL);
             for (int n = 0; n < days.size(); n++) {
                 SliceId id = new SliceId(app, days.day(n), segment);
-                boolean expires = id.day().isBefore(firstKept);
-                boolean moves = id.day().isBefore(index.days().last()) && days.has(n, SegmentDays.IN_REDIS);
-                if (id.day().equals(Days.BEFORE_ALL) || !(expires || moves)) {
-                    continue;
-                }
-                // The settings may have changed since, and a day that was to expire may be one to keep.
-                if (System.nanoTime() - deadline > 0
-                        || apps.cached(app.name()).filter(now -> same(now, app)).isEmpty()) {
-                    return false;
-                }
-                Optional<Leases.Lease> lease = leases.tryTake(app.incarnation());
-                if (lease.isEmpty()) {
-                    return false;
-                }
-                try (Leases.Lease held = lease.get()) {
-                    done &= expires ? expiry.expire(id, checkpoint) : archiver.move(id, checkpoint);
-                } catch (DamagedFile e) {
-                    report("a day of app " + quote(app.name()), e);
-                    done = false;
+                if (id.day().isBefore(firstKept)) {
+                    steps.add(() -> expiry.expire(id, checkpoint));
+                } else if (id.day().isBefore(index.days().last()) && days.has(n, SegmentDays.IN_REDIS)) {
+                    steps.add(() -> archiver.move(id, checkpoint));
                 }
             }
         }
-        return (!archive.configured() || sweep(app, checkpoint)) && done;
-    }
-
-    private boolean sweep(App app, Runnable checkpoint) {
-        boolean more = false;
-        for (int partition : bitmaps.segments(app).stream()
-                .map(Position::partitionOf)
-                .distinct()
-                .toList()) {
-            more |= archiver.sweep(app, partition, checkpoint);
-        }
-        return !more;
+        return steps;
     }
 
     /** The first day that neither moves nor expires. */

@@ -52,19 +52,22 @@ public final class Intake {
     private final class Request {
         private final App app;
         private final EventSource source;
-        private @Nullable Warnings warnings;
+        private final EqualEvents equal;
+ private @Nullable Warnings warnings;
         private long accepted;
         private long skipped;
 
         Request(App app, EventSource source) {
             this.app = app;
             this.source = source;
+ equal = new EqualEvents(app.calendar());
         }
 
         Uni<Durability> recordRest() {
             List<Event> chunk = source.read(CHUNK_EVENTS);
             int read = chunk.size();
-            chunk.removeIf(event -> event.user().meansNoUser(app));
+            chunk.replaceAll(event -> event.hasAmount() && event.user().meansNoUser(app) ? event.by(Event.GUEST) : event);
+ chunk.removeIf(event -> event.user().meansNoUser(app));
             skipped += read - chunk.size();
             accepted += chunk.size();
             Predicate<Combination> fitting = vocabulary.fitting(app);
@@ -75,8 +78,8 @@ public final class Intake {
                 }
             }
             Uni<Durability> kept = doubtful.isEmpty()
-                    ? recorder.record(app, chunk)
-                    : admit(doubtful).chain(stored -> recorder.record(app, fit(chunk, stored)));
+                    ? recorder.record(app, equal.number(chunk))
+                    : admit(doubtful).chain(stored -> recorder.record(app, equal.number(fit(chunk, stored))));
             return source.ended()
                     ? kept
                     : kept.emitOn(Infrastructure.getDefaultWorkerPool())

@@ -67,6 +67,9 @@ final class Round {
     private void add(Event event, LocalDate day, long position) {
         if (position != Placer.NOWHERE) {
             partitions.set(Position.partitionOf(Position.segmentOf(position)));
+        } else {
+            // No row will bring a guest's names.
+            event.combination().names().stream().filter(recent::addName).forEach(names::add);
         }
         slices.add(event, day, position);
     }

@@ -1,5 +1,7 @@
 package io.rollcall.engine.kept;
 
+import java.util.function.Predicate;
+import io.rollcall.engine.days.SliceId;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Partitions;
@@ -14,7 +16,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 /** The slices of an app that have kept events, or have lost some. */
 public record KeptIndex(App app, SortedMap<Integer, NavigableMap<LocalDate, KeptDay>> bySegment) {
     /** Where the events of all guests lie, at offset 0. No user has a position in this segment, and it has no rows. */
-    public static final int GUESTS = Position.HOME_SEGMENT - Partitions.COUNT;
+    public static final int GUESTS = Position.FIRST_HASHED_SEGMENT - 2 * Partitions.COUNT;
 
     /**
      * @param stamp new with every change, and empty if the slice has no kept event
@@ -42,6 +44,15 @@ public record KeptIndex(App app, SortedMap<Integer, NavigableMap<LocalDate, Kept
         return of(segment, within).entrySet().stream()
                 .filter(day -> day.getValue().hasEvents())
                 .map(day -> day.getKey())
+                .toList();
+    }
+
+    /** The slices of some days, in all segments, that pass a test. */
+    public List<SliceId> slices(Days within, Predicate<KeptDay> wanted) {
+        return segments().stream()
+                .flatMap(segment -> of(segment, within).entrySet().stream()
+                        .filter(day -> wanted.test(day.getValue()))
+                        .map(day -> new SliceId(app, day.getKey(), segment)))
                 .toList();
     }
 

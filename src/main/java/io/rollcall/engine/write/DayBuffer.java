@@ -65,7 +65,11 @@ public final class DayBuffer {
     }
 
     void add(Event event, LocalDate day, long position) {
-        slices.add(event, day, position);
+        if (event.isGuest()) {
+ // No row will bring a guest's names.
+ names.addAll(event.combination().names());
+ }
+ slices.add(event, day, position);
         flushIfFull();
     }
 

@@ -42,6 +42,9 @@ final class Footprint {
             "expired");
     private static final Map<String, String> PARTS_OF = Map.of("windows", "window", "home", "ids");
 
+    /** Measured apart from the other keys of kept events, which are far smaller. */
+    private static final String KEPT_BLOCKS = "keptBlocks";
+
     /** A scan gives keys in no order, so the first ones of a kind stand for the rest. */
     private static final int MEASURED_OF_A_KIND = 128;
 
@@ -93,7 +96,7 @@ final class Footprint {
         });
         Map<String, Long> bytes = new TreeMap<>();
         try {
-            samples.forEach((kind, some) -> bytes.put(kind, usage(some) * counts.getOrDefault(kind, 0L) / some.size()));
+            samples.forEach((kind, some) -> bytes.merge(kind.equals(KEPT_BLOCKS) ? "keptEvents" : kind, usage(some) * counts.getOrDefault(kind, 0L) / some.size(), Long::sum));
         } catch (IllegalStateException e) {
             LOG.debugf("This Redis does not tell the size of a key: %s", e.getMessage());
         } catch (RedisDown e) {
@@ -120,8 +123,11 @@ final class Footprint {
 
     /** An app's keys are {@code format:{tag}:incarnation:kind}, and perhaps more; the service's own are shorter. */
     private static String kindOf(String key) {
-        String[] parts = key.split(":", 5);
+        String[] parts = key.split(":", 7);
         String kind = parts.length < 4 ? "service" : parts[3];
+        if (kind.equals("kept")) {
+            return parts[4].equals("ids") ? "eventIds" : parts.length == 7 ? KEPT_BLOCKS : "keptEvents";
+        }
         return INDEXES.contains(kind) ? "index" : PARTS_OF.getOrDefault(kind, kind);
     }
 }

@@ -21,20 +21,24 @@ import java.util.Set;
  */
 final class DayRestorer {
     private static final long MAX_UNARCHIVED_BYTES = 32 << 20;
+ private static final int EVENT_BYTES = 16;
 
     private final App draft;
     private final DayBuffer buffer;
     private final Archiver archiver;
-    private final Runnable alive;
+    private final KeptCopier kept;
+ private final Runnable alive;
     private final Set<SliceId> unarchived = new LinkedHashSet<>();
-    private long unarchivedBytes;
+    private final Set<SliceId> unarchivedEvents = new LinkedHashSet<>();
+ private long unarchivedBytes;
 
     /** @param alive is run every so often, to show that the restore is still at work */
-    DayRestorer(App draft, DayBuffer buffer, Archiver archiver, Runnable alive) {
+    DayRestorer(App draft, DayBuffer buffer, Archiver archiver, KeptCopier kept, Runnable alive) {
         this.draft = draft;
         this.buffer = buffer;
         this.archiver = archiver;
-        this.alive = alive;
+        this.kept = kept;
+ this.alive = alive;
     }
 
     void add(Part.DayRows rows) {
@@ -46,6 +50,22 @@ final class DayRestorer {
                 flush();
             }
         }
+    }
+
+    void add(Part.KeptEvents events) {
+        events.groups().forEach(group -> buffer.kept().add(events.day(), events.segment(), group));
+        SliceId slice = new SliceId(draft, events.day(), events.segment());
+        if (events.archived()) {
+            unarchivedEvents.add(slice);
+            unarchivedBytes += (long) EVENT_BYTES * events.groups().size();
+            if (unarchivedBytes > MAX_UNARCHIVED_BYTES) {
+                flush();
+            }
+        }
+    }
+
+    void add(Part.KeptLoss loss) {
+        buffer.kept().noteLoss(new SliceId(draft, loss.day(), loss.segment()), null);
     }
 
     /** Version 1 gives the users of {@code all} again under their events' names, or as {@code unnamed}. */
@@ -73,6 +93,8 @@ final class DayRestorer {
         buffer.flush();
         unarchived.forEach(slice -> archiver.move(slice, alive));
         unarchived.clear();
+ unarchivedEvents.forEach(slice -> kept.archive(slice, alive));
+ unarchivedEvents.clear();
         unarchivedBytes = 0;
     }
 

@@ -32,7 +32,7 @@ enum KeyKind {
     /** In files of version 1 alone, as are {@code names} and {@code seen}. */
     EXPIRED(Type.HASH, "expired"),
     /** In the file in another form, from which a restore makes these anew. */
-    REBUILT(Type.NONE, "(day|events|index|ids|home|archived?):.+", "vocabulary:sizes", "timeline:_:_"),
+    REBUILT(Type.NONE, "(day|events|kept|index|ids|home|archived?):.+", "vocabulary:sizes", "timeline:_:_"),
     /** Caches, and notes for requests and journals that a restored app never meets. */
     PASSING(
             Type.NONE,

@@ -1,5 +1,6 @@
 package io.rollcall.feature.backup;
 
+import io.rollcall.engine.kept.blocks.Group;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.model.Combination;
@@ -49,6 +50,20 @@ sealed interface Part {
             require(
                     !(piece instanceof Crowd crowd) || crowd.users().last() < Position.SEGMENT_BITS,
                     "a user beyond the end of a segment");
+        }
+    }
+
+    /** Some kept events of one segment of a day, as many as make a block. */
+    record KeptEvents(LocalDate day, int segment, boolean archived, List<Group> groups) implements Part {
+        public KeptEvents {
+            require(Days.ALL.contains(day) && Position.isPossible(segment), "a day or segment out of range");
+        }
+    }
+
+    /** Says that a segment of a day had events which are not kept, though its rows may be marked so. */
+    record KeptLoss(LocalDate day, int segment) implements Part {
+        public KeptLoss {
+            require(Days.ALL.contains(day) && Position.isPossible(segment), "a day or segment out of range");
         }
     }
 

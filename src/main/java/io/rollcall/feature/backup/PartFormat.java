@@ -1,5 +1,7 @@
 package io.rollcall.feature.backup;
 
+import io.rollcall.engine.kept.blocks.BlockEncoder;
+import io.rollcall.engine.kept.blocks.KeptBlock;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -31,7 +33,7 @@ final class PartFormat {
 
     /** An archived file may hold a partition's whole day, which at the most direct ids is 64 MiB. */
     static int mostBytes(byte kind) {
-        return kind == 'A' ? 80 << 20 : 1 << 20;
+        return kind == 'A' ? 80 << 20 : kind == 'V' ? 2 << 20 : 1 << 20;
     }
 
     static void write(Part part, DataOutputStream out) throws IOException {
@@ -54,6 +56,19 @@ final class PartFormat {
             } else {
                 putBytes(out, ((Block) rows.piece()).content());
             }
+        } else if (part instanceof Part.KeptEvents events) {
+            KeptBlock block = BlockEncoder.encode(events.groups());
+            out.writeByte('V');
+            out.writeInt(DayNumbers.of(events.day()));
+            out.writeInt(events.segment());
+            out.writeBoolean(events.archived());
+            putBytes(out, block.content());
+            out.writeInt(block.headEnd());
+            out.writeInt(block.bodyEnd());
+        } else if (part instanceof Part.KeptLoss loss) {
+            out.writeByte('W');
+            out.writeInt(DayNumbers.of(loss.day()));
+            out.writeInt(loss.segment());
         } else if (part instanceof Part.Expired expired) {
             out.writeByte('X');
             out.writeInt(DayNumbers.of(expired.day()));
@@ -99,6 +114,8 @@ final class PartFormat {
                         text(in), Instant.ofEpochMilli(in.getLong()), in.get() != 0, in.get(), settings(text(in)));
             case 'B' -> rows(in, () -> Block.checked(bytes(in)));
             case 'C' -> rows(in, () -> new Crowd(Combination.parse(text(in)), bits(in)));
+            case 'V' -> new Part.KeptEvents(DayNumbers.day(in.getInt()), in.getInt(), in.get() != 0, new KeptBlock(bytes(in), in.getInt(), in.getInt()).checkedGroups());
+            case 'W' -> new Part.KeptLoss(DayNumbers.day(in.getInt()), in.getInt());
             case 'X' -> new Part.Expired(DayNumbers.day(in.getInt()), in.getInt());
             case 'D' -> new Part.Day(text(in), DayNumbers.day(in.getInt()), in.getInt(), bits(in));
             case 'K' -> new Part.Key(in.get(), text(in), in.getLong(), rest(in, () -> bytes(in)));

@@ -25,7 +25,8 @@ final class Restores {
     private final UnpublishedApps unpublished;
     private final RedisCalls calls;
     private final Loaders loaders;
-    private final KeyCopier keys;
+    private final KeptCopier kept;
+ private final KeyCopier keys;
     private final IdCopier ids;
     private final Archiver archiver;
     private final DayUpgrade upgrade;
@@ -36,7 +37,7 @@ final class Restores {
             UnpublishedApps unpublished,
             RedisCalls calls,
             Loaders loaders,
-            KeyCopier keys,
+            KeptCopier kept, KeyCopier keys,
             IdCopier ids,
             Archiver archiver,
             DayUpgrade upgrade,
@@ -45,7 +46,8 @@ final class Restores {
         this.unpublished = unpublished;
         this.calls = calls;
         this.loaders = loaders;
-        this.keys = keys;
+        this.kept = kept;
+ this.keys = keys;
         this.ids = ids;
         this.archiver = archiver;
         this.upgrade = upgrade;
@@ -59,7 +61,7 @@ final class Restores {
         Refills.KnownUsers users = new Refills.KnownUsers();
         App app = unpublished.publish(name, file.header(), (draft, alive) -> {
             List<Call> waiting = new ArrayList<>();
-            DayRestorer days = new DayRestorer(draft, loaders.buffer(draft, alive), archiver, alive);
+            DayRestorer days = new DayRestorer(draft, loaders.buffer(draft, alive), archiver, kept, alive);
             file.forEach(part -> {
                 write(draft, part, days, waiting, file);
                 if (part instanceof Part.Ids some) {
@@ -81,6 +83,10 @@ final class Restores {
     private void write(App draft, Part part, DayRestorer days, List<Call> waiting, BackupReader file) {
         if (part instanceof Part.DayRows rows) {
             days.add(rows);
+        } else if (part instanceof Part.KeptEvents events) {
+            days.add(events);
+        } else if (part instanceof Part.KeptLoss loss) {
+            days.add(loss);
         } else if (part instanceof Part.Expired expired) {
             waiting.add(new SliceId(draft, expired.day(), expired.segment()).notingExpiry());
         } else if (part instanceof Part.Day day) {

@@ -1,5 +1,13 @@
 package io.rollcall.engine.kept.blocks;
 
+import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.List;
+import java.util.HashSet;
+import java.util.BitSet;
+import java.util.ArrayList;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.engine.model.Combination;
 import java.nio.ByteBuffer;
 
 /**
@@ -25,11 +33,39 @@ public record KeptBlock(byte[] content, int headEnd, int bodyEnd) {
     static final int LONG_ID = 16;
     static final int COPY_FLAGS = 5;
 
+    private static final Pattern ORIGIN = Pattern.compile("|[0-9a-z]{4,32}");
+
+    /** The groups of a block from outside, such as a backup. It fails unchecked unless each could have been written. */
+    public List<Group> checkedGroups() {
+        require(isSound() && content.length > bodyEnd);
+        for (BlockHead kind = new BlockHead(this); kind.next(); ) {
+            require(Combination.parse(String.join("", kind.parts())).ownParts().equals(kind.parts()));
+        }
+        List<Group> groups = new ArrayList<>();
+        Set<String> origins = new HashSet<>();
+        for (BlockCursor at = new BlockCursor(this, null, new BitSet()); at.next(); ) {
+            require(at.user() >= 0 && at.user() < Position.SEGMENT_BITS && at.time() >= 0);
+            for (Copy copy : at.copies()) {
+                require(copy.times() > 0);
+                origins.add(copy.origin());
+            }
+            groups.add(at.group());
+        }
+        require(origins.stream().allMatch(ORIGIN.asMatchPredicate()));
+        return groups;
+    }
+
     /** Whether each part that it has is as it was written. */
     public boolean isSound() {
         return isSound(0, headEnd)
                 && (content.length == headEnd || isSound(headEnd, bodyEnd))
                 && (content.length <= bodyEnd || isSound(bodyEnd, content.length));
+    }
+
+    private static void require(boolean holds) {
+        if (!holds) {
+            throw new IllegalArgumentException("events that no app can have");
+        }
     }
 
     private boolean isSound(int from, int to) {
