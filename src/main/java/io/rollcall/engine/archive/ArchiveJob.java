@@ -1,9 +1,5 @@
 package io.rollcall.engine.archive;
 
-import java.util.stream.Stream;
-import java.util.function.BooleanSupplier;
-import java.util.ArrayList;
-import java.util.List;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.micrometer.core.instrument.Counter;
@@ -35,10 +31,14 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /**
  * Moves days and their kept events to the archive, and lets them expire, as they fall due. It looks at an app when its day
@@ -61,7 +61,7 @@ final class ArchiveJob {
     private final Bitmaps bitmaps;
     private final Archiver archiver;
     private final Expiry expiry;
- private final KeptAgeing kept;
+    private final KeptAgeing kept;
     private final Compactor compactor;
     private final DayUpgrade upgrade;
     private final Leases leases;
@@ -76,7 +76,8 @@ final class ArchiveJob {
             DayIndexes indexes,
             Bitmaps bitmaps,
             Archiver archiver,
-            Expiry expiry, KeptAgeing kept,
+            Expiry expiry,
+            KeptAgeing kept,
             Compactor compactor,
             DayUpgrade upgrade,
             Leases leases,
@@ -88,7 +89,7 @@ final class ArchiveJob {
         this.bitmaps = bitmaps;
         this.archiver = archiver;
         this.expiry = expiry;
- this.kept = kept;
+        this.kept = kept;
         this.compactor = compactor;
         this.upgrade = upgrade;
         this.leases = leases;
@@ -104,8 +105,7 @@ final class ArchiveJob {
             for (boolean more = true; more; ) {
                 more = false;
                 for (App app : apps.all()) {
-                    if (upgrade.isDone(app)
-                            && isDue(app)) {
+                    if (upgrade.isDone(app) && isDue(app)) {
                         long start = System.nanoTime();
                         stint(app);
                         more |= System.nanoTime() - start > STINT.toNanos() && !settled.containsKey(app.incarnation());

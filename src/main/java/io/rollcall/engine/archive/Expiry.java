@@ -53,8 +53,9 @@ final class Expiry {
         Slice slice = reader.read(id, Wanted.ALL_ROWS);
         SliceId seen = new SliceId(id.app(), Days.BEFORE_ALL, id.segment());
         // With their imports' ids, the rows of different days would never be found to repeat each other.
-        RowEdit anonymous = RowEdit.of(combination ->
-                ImportIds.isUndoable(combination.importId(), clock) ? combination : combination.from(null).kept(false));
+        RowEdit anonymous = RowEdit.of(combination -> ImportIds.isUndoable(combination.importId(), clock)
+                ? combination
+                : combination.from(null).kept(false));
         for (Piece piece : slice.pieces()) {
             checkpoint.run();
             continuity.run();

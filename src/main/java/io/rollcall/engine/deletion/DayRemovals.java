@@ -35,7 +35,7 @@ public final class DayRemovals {
 
     private final DayIndexes indexes;
     private final SliceEditor editor;
- private final KeptRemovals kept;
+    private final KeptRemovals kept;
     private final DayUpgrade upgrade;
     private final Archiver archiver;
     private final UnusedNames unusedNames;
@@ -47,7 +47,8 @@ public final class DayRemovals {
 
     DayRemovals(
             DayIndexes indexes,
-            SliceEditor editor, KeptRemovals kept,
+            SliceEditor editor,
+            KeptRemovals kept,
             DayUpgrade upgrade,
             Archiver archiver,
             UnusedNames unusedNames,
@@ -58,7 +59,7 @@ public final class DayRemovals {
             jakarta.enterprise.event.Event<Removed> removed) {
         this.indexes = indexes;
         this.editor = editor;
- this.kept = kept;
+        this.kept = kept;
         this.upgrade = upgrade;
         this.archiver = archiver;
         this.unusedNames = unusedNames;
@@ -87,7 +88,7 @@ public final class DayRemovals {
         try {
             DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
             index.segments().forEach(segment -> remove(index, segment, removal));
- kept.remove(app, removal);
+            kept.remove(app, removal);
         } finally {
             // Instances that remember having stored one of these events must store it again.
             revisions.advance();

@@ -40,14 +40,14 @@ final class UnusedNames {
     private final Vocabulary vocabulary;
     private final DayIndexes indexes;
     private final SliceReader reader;
- private final KeptRemovals kept;
+    private final KeptRemovals kept;
     private final Revisions revisions;
 
     UnusedNames(Vocabulary vocabulary, DayIndexes indexes, SliceReader reader, KeptRemovals kept, Revisions revisions) {
         this.vocabulary = vocabulary;
         this.indexes = indexes;
         this.reader = reader;
- this.kept = kept;
+        this.kept = kept;
         this.revisions = revisions;
     }
 
@@ -86,7 +86,7 @@ final class UnusedNames {
     /** False if it gave up, with more than so many slices to read. */
     private boolean strikeOff(Set<String> unmet, DayIndex index, IntFunction<SegmentDays> days, int most) {
         kept.strikeOffGuests(index.app(), unmet);
- List<Run> runs = new ArrayList<>();
+        List<Run> runs = new ArrayList<>();
         for (int segment : index.segments()) {
             List<LocalDate> latestFirst =
                     new ArrayList<>(days.apply(segment).daysWith(SegmentDays.LABELLED | SegmentDays.ARCHIVED));

@@ -34,7 +34,8 @@ final class EqualEvents {
                 : MurmurHash3.hash128x64(PackedIds.pack(event.user()))[0];
         long millis = calendar.instantOf(event.moment()).toEpochMilli();
         hash = LongIntMap.mix(hash) + (event.moment() instanceof Moment.Day ? 2 * millis + 1 : 2 * millis);
-        hash = LongIntMap.mix(LongIntMap.mix(hash) + event.amount()) + event.combination().hash();
+        hash = LongIntMap.mix(LongIntMap.mix(hash) + event.amount())
+                + event.combination().hash();
         int number = Math.max(seen.get(hash), 0) + 1;
         seen.put(hash, number);
         return event.numbered(number);

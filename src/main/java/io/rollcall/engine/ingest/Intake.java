@@ -53,21 +53,22 @@ public final class Intake {
         private final App app;
         private final EventSource source;
         private final EqualEvents equal;
- private @Nullable Warnings warnings;
+        private @Nullable Warnings warnings;
         private long accepted;
         private long skipped;
 
         Request(App app, EventSource source) {
             this.app = app;
             this.source = source;
- equal = new EqualEvents(app.calendar());
+            equal = new EqualEvents(app.calendar());
         }
 
         Uni<Durability> recordRest() {
             List<Event> chunk = source.read(CHUNK_EVENTS);
             int read = chunk.size();
-            chunk.replaceAll(event -> event.hasAmount() && event.user().meansNoUser(app) ? event.by(Event.GUEST) : event);
- chunk.removeIf(event -> event.user().meansNoUser(app));
+            chunk.replaceAll(
+                    event -> event.hasAmount() && event.user().meansNoUser(app) ? event.by(Event.GUEST) : event);
+            chunk.removeIf(event -> event.user().meansNoUser(app));
             skipped += read - chunk.size();
             accepted += chunk.size();
             Predicate<Combination> fitting = vocabulary.fitting(app);

@@ -1,12 +1,12 @@
 package io.rollcall.engine.ingest;
 
-import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.deletion.Tombstones;
 import io.rollcall.engine.journal.Batch;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.journal.Instance;
 import io.rollcall.engine.journal.Journal;
+import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
@@ -49,7 +49,7 @@ public final class Replay {
     private final IngestCounters counters;
     private final Assignments assignments;
     private final Compactor compactor;
- private final KeptCompactor keeping;
+    private final KeptCompactor keeping;
     private final StoreVersion version;
     private final jakarta.enterprise.event.Event<EventsLost> lost;
 
@@ -63,7 +63,8 @@ public final class Replay {
             Instance instance,
             IngestCounters counters,
             Assignments assignments,
-            Compactor compactor, KeptCompactor keeping,
+            Compactor compactor,
+            KeptCompactor keeping,
             StoreVersion version,
             jakarta.enterprise.event.Event<EventsLost> lost) {
         this.recorder = recorder;
@@ -77,7 +78,7 @@ public final class Replay {
         this.counters = counters;
         this.assignments = assignments;
         this.compactor = compactor;
- this.keeping = keeping;
+        this.keeping = keeping;
         this.version = version;
         this.lost = lost;
     }

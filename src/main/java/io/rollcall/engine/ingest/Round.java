@@ -1,10 +1,10 @@
 package io.rollcall.engine.ingest;
 
-import io.rollcall.engine.kept.KeptCompactor;
-import io.rollcall.engine.kept.KeptBuffer;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.kept.KeptBuffer;
+import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.write.Placer;
@@ -31,7 +31,7 @@ final class Round {
     private final RecentWrites.OfApp recent;
     private final Compactor compactor;
     private final SliceBuffer slices;
- private final KeptBuffer kept;
+    private final KeptBuffer kept;
     private final BitSet partitions = new BitSet();
     private final List<String> names = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
@@ -41,7 +41,7 @@ final class Round {
         this.compactor = compactor;
         recent = allRecent.of(app);
         kept = keeping.buffer(app, write -> steps.add(Step.kept(write)));
- slices = new SliceBuffer(app, kept, allRecent.combinations, BOUNDS, recent::addRow, this::write);
+        slices = new SliceBuffer(app, kept, allRecent.combinations, BOUNDS, recent::addRow, this::write);
         placer = new Placer(app, recent.positions, this::add);
     }
 
@@ -59,7 +59,7 @@ final class Round {
     /** The steps that write what is new. Names come first, so that no question meets a row whose names it would refuse. */
     List<Step> steps() {
         slices.drain();
- kept.drain();
+        kept.drain();
         ListUtils.partition(names, MAX_NAMES).forEach(some -> steps.add(0, Step.names(app, some)));
         return steps;
     }

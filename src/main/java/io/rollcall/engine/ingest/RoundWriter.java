@@ -1,7 +1,7 @@
 package io.rollcall.engine.ingest;
 
-import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.days.Compactor;
+import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Assignments;
 import io.rollcall.platform.ids.UserId;
@@ -27,15 +27,20 @@ final class RoundWriter {
     private final Topology topology;
     private final Assignments assignments;
     private final Compactor compactor;
- private final KeptCompactor keeping;
+    private final KeptCompactor keeping;
     private RecentWrites recent = new RecentWrites();
 
-    RoundWriter(List<LaneWriter> lanes, Topology topology, Assignments assignments, Compactor compactor, KeptCompactor keeping) {
+    RoundWriter(
+            List<LaneWriter> lanes,
+            Topology topology,
+            Assignments assignments,
+            Compactor compactor,
+            KeptCompactor keeping) {
         this.lanes = lanes;
         this.topology = topology;
         this.assignments = assignments;
         this.compactor = compactor;
- this.keeping = keeping;
+        this.keeping = keeping;
     }
 
     /** The journal position before which every lane has all its events. */

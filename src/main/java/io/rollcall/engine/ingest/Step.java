@@ -1,8 +1,8 @@
 package io.rollcall.engine.ingest;
 
-import io.rollcall.engine.kept.KeptWrite;
 import io.rollcall.engine.days.DayWrites;
 import io.rollcall.engine.days.SliceId;
+import io.rollcall.engine.kept.KeptWrite;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Assignments;

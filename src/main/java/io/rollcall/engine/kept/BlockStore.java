@@ -78,7 +78,8 @@ public final class BlockStore {
                         .arg(0)
                         .arg(wanted - 1);
         CompletionStage<Response> reply = calls.submit(call.bulk()).toCompletionStage();
-        return () -> fetched(block, Uni.createFrom().completionStage(reply).await().indefinitely());
+        return () ->
+                fetched(block, Uni.createFrom().completionStage(reply).await().indefinitely());
     }
 
     private Supplier<Fetched> fromArchive(SliceId id, StoredBlock stored, int end) {

@@ -18,7 +18,6 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -132,7 +131,8 @@ public final class KeptBuffer {
         if (bytes <= MAX_BYTES) {
             return;
         }
-        // In a file that is in order of time, the last day goes on. Held back, it makes one run, which needs no compacting.
+        // In a file that is in order of time, the last day goes on. Held back, it makes one run, which needs no
+        // compacting.
         boolean stays = slice.sorter.bytes() < MAX_BYTES / 2;
         if (stays) {
             slices.remove(slice.id);

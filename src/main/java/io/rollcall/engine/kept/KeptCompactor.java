@@ -143,7 +143,8 @@ public final class KeptCompactor {
     }
 
     void deleted(@Observes AppDeleted deleted) {
-        written.keySet().removeIf(place -> place.incarnation().equals(deleted.app().incarnation()));
+        written.keySet()
+                .removeIf(place -> place.incarnation().equals(deleted.app().incarnation()));
     }
 
     /** Only a whole slice is settled, since other blocks may hold more copies of the same origin. */
@@ -175,7 +176,9 @@ public final class KeptCompactor {
 
     /** The smallest first. */
     private static List<List<StoredBlock>> runsInRedis(List<StoredBlock> blocks) {
-        return StoredBlock.runs(blocks.stream().filter(block -> !block.isArchived()).toList()).stream()
+        return StoredBlock.runs(
+                        blocks.stream().filter(block -> !block.isArchived()).toList())
+                .stream()
                 .sorted(Comparator.comparingLong(KeptCompactor::bytes))
                 .toList();
     }

@@ -22,8 +22,8 @@ public final class KeptCursor {
 
     private final Queue<SliceCursor> unopened;
     private final boolean byUser;
-    private final PriorityQueue<SliceCursor> waiting = new PriorityQueue<>(
-            Comparator.comparingInt(SliceCursor::user).thenComparing(slice -> slice.id().day()));
+    private final PriorityQueue<SliceCursor> waiting = new PriorityQueue<>(Comparator.comparingInt(SliceCursor::user)
+            .thenComparing(slice -> slice.id().day()));
     private @Nullable SliceCursor current;
     private long epoch;
 

@@ -79,7 +79,10 @@ public final class KeptEdits {
 
     public void removeEvent(SliceId id, EventName event) {
         String name = event.part();
-        remove(id, blocks(id, any -> true), (group, copy) -> group.parts().get(0).equals(name));
+        remove(
+                id,
+                blocks(id, any -> true),
+                (group, copy) -> group.parts().get(0).equals(name));
     }
 
     public void removeImport(SliceId id, String importId) {
@@ -105,8 +108,10 @@ public final class KeptEdits {
 
     /** Lets the events count whose ids were held by others, if those have been removed. */
     public void claimAgain(SliceId id) {
-        KeptBuffer again = compactor.buffer(id.app(), write -> calls.await(write.call().irreplaceable()));
-        for (StoredBlock block : store.list(id).stream().filter(StoredBlock::hasOutdone).toList()) {
+        KeptBuffer again =
+                compactor.buffer(id.app(), write -> calls.await(write.call().irreplaceable()));
+        for (StoredBlock block :
+                store.list(id).stream().filter(StoredBlock::hasOutdone).toList()) {
             for (SliceCursor slice = read(id, List.of(block)); slice.next(); ) {
                 List<Copy> outdone = slice.group().copies().stream()
                         .filter(Copy::outdone)
@@ -175,11 +180,13 @@ public final class KeptEdits {
         BlockCutter freed = freeing(id);
         for (SliceCursor slice = read(id, blocks); slice.next(); ) {
             Group group = slice.group();
-            List<Copy> left =
-                    group.copies().stream().filter(copy -> !goes.test(group, copy)).toList();
+            List<Copy> left = group.copies().stream()
+                    .filter(copy -> !goes.test(group, copy))
+                    .toList();
             rewrite.add(group.with(left));
             if (left.size() < group.copies().size()) {
-                Set<Long> held = left.stream().filter(Copy::claims).map(Copy::id).collect(Collectors.toSet());
+                Set<Long> held =
+                        left.stream().filter(Copy::claims).map(Copy::id).collect(Collectors.toSet());
                 freed.add(group.with(group.copies().stream()
                         .filter(copy -> copy.claims() && !held.contains(copy.id()))
                         .toList()));
@@ -192,8 +199,8 @@ public final class KeptEdits {
 
     /** Frees the ids of the groups that it is given. */
     private BlockCutter freeing(SliceId id) {
-        return new BlockCutter(groups ->
-                calls.await(id.call(RELEASE).arg(Origins.today(clock)).arg(IdClaims.of(id.day(), groups))));
+        return new BlockCutter(
+                groups -> calls.await(id.call(RELEASE).arg(Origins.today(clock)).arg(IdClaims.of(id.day(), groups))));
     }
 
     /** The blocks to rewrite. Those in the archive share their files, and so go together. */

@@ -1,6 +1,6 @@
 package io.rollcall.engine.kept;
 
-import java.util.function.Predicate;
+import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** The slices of an app that have kept events, or have lost some. */
@@ -58,6 +60,26 @@ public record KeptIndex(App app, SortedMap<Integer, NavigableMap<LocalDate, Kept
 
     public boolean hasEvents(Days within) {
         return segments().stream().anyMatch(segment -> !days(segment, within).isEmpty());
+    }
+
+    /**
+     * The days on which a segment may have activity whose events are not kept: that of earlier releases, of uploaded
+     * bitmaps, of events with neither a name nor an amount, and what {@code keepEvents} or {@code keepEventDays} left out.
+     * It is the rows without the mark of kept events or, on a day that {@link #isLost is lost}, all rows.
+     *
+     * @param unnamed whether events with no name are of interest
+     */
+    public List<LocalDate> unkeptDays(int segment, SegmentDays rows, boolean unnamed) {
+        return IntStream.range(0, rows.size())
+                .filter(n -> !rows.has(n, SegmentDays.NAMED_KEPT)
+                        || (unnamed && !rows.has(n, SegmentDays.UNNAMED_KEPT))
+                        || isLost(segment, rows.day(n)))
+                .mapToObj(rows::day)
+                .toList();
+    }
+
+    public boolean isLost(int segment, LocalDate day) {
+        return of(segment, Days.of(day)).values().stream().anyMatch(KeptDay::lost);
     }
 
     /** Whether guests had events on some days that are not kept. No row tells of those, nor what they were. */

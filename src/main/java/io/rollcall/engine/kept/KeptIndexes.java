@@ -1,7 +1,5 @@
 package io.rollcall.engine.kept;
 
-import org.jspecify.annotations.Nullable;
-import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.kept.KeptIndex.KeptDay;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
@@ -20,6 +18,7 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Reads which slices have kept events, with one command a segment. Every method blocks. */
 @Singleton
@@ -109,7 +108,8 @@ public final class KeptIndexes {
             boolean lost = field.startsWith(LOST);
             LocalDate day = dayOf(field);
             if (days.contains(day)) {
-                found.merge(day, lost ? ONLY_LOST : parse(hash.get(i + 1).toString()), (a, b) -> { KeptDay kept = lost ? a : b;
+                found.merge(day, lost ? ONLY_LOST : parse(hash.get(i + 1).toString()), (a, b) -> {
+                    KeptDay kept = lost ? a : b;
                     return new KeptDay(kept.stamp(), kept.inRedis(), kept.unsettled(), true);
                 });
             }

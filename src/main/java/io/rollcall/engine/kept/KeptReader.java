@@ -36,8 +36,9 @@ public final class KeptReader {
     public KeptCursor byUser(KeptIndex index, int segment, Days days, Labeller labeller) {
         List<SliceCursor> slices = cursors(index, segment, days, labeller, any -> true);
         if (slices.stream().mapToLong(SliceCursor::heldBytes).sum() > MAX_HELD_BYTES) {
-            throw new BadInput("the days from %s to %s hold too many events to follow each user through; ask about fewer"
-                    .formatted(days.first(), days.last()));
+            throw new BadInput(
+                    "the days from %s to %s hold too many events to follow each user through; ask about fewer"
+                            .formatted(days.first(), days.last()));
         }
         return new KeptCursor(slices, true);
     }

@@ -6,17 +6,13 @@ import io.rollcall.engine.days.SliceFile;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.kept.blocks.Group;
 import io.rollcall.engine.kept.blocks.KeptBlock;
-import io.rollcall.engine.kept.blocks.Origins;
 import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.Script;
 import io.rollcall.platform.redis.Stamps;
-import io.rollcall.platform.time.DayNumbers;
-import io.vertx.redis.client.Command;
 import jakarta.inject.Singleton;
 import java.io.ByteArrayOutputStream;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -43,13 +39,11 @@ final class KeptRewrites {
     private final RedisCalls calls;
     private final Archive archive;
     private final Compactor compactor;
-    
 
     KeptRewrites(RedisCalls calls, Archive archive, Compactor compactor) {
         this.calls = calls;
         this.archive = archive;
         this.compactor = compactor;
-        
     }
 
     /**
@@ -65,14 +59,15 @@ final class KeptRewrites {
     final class Rewrite {
         private final SliceId id;
         private final boolean toArchive;
- private final int settledBefore;
+        private final int settledBefore;
         private final Runnable checkpoint;
         private final RunWriter writer = new RunWriter(this::write);
         private final ByteArrayOutputStream file = new ByteArrayOutputStream();
         private final List<StoredBlock> inFile = new ArrayList<>();
         private int unsettled;
 
-        private Rewrite(SliceId id, boolean toArchive, int settledBefore, Runnable checkpoint) { this.settledBefore = settledBefore;
+        private Rewrite(SliceId id, boolean toArchive, int settledBefore, Runnable checkpoint) {
+            this.settledBefore = settledBefore;
             this.id = id;
             this.toArchive = toArchive;
             this.checkpoint = checkpoint;

@@ -229,7 +229,8 @@ public final class SliceCursor {
         }
 
         Supplier<BlockStore.Fetched> request() {
-            if (requested == null) { StoredBlock block = blocks.remove();
+            if (requested == null) {
+                StoredBlock block = blocks.remove();
                 requested = store.request(id, block, endOf(block));
             }
             return requested;

@@ -88,8 +88,9 @@ public record StoredBlock(
         for (int i = 1; i < byUser.size(); i++) {
             StoredBlock before = byUser.get(i - 1);
             if (before.lastUser >= byUser.get(i).firstUser && !before.run.equals(byUser.get(i).run)) {
-                return List.copyOf(
-                        byUser.stream().collect(Collectors.groupingBy(StoredBlock::run)).values());
+                return List.copyOf(byUser.stream()
+                        .collect(Collectors.groupingBy(StoredBlock::run))
+                        .values());
             }
         }
         return byUser.isEmpty() ? List.of() : List.of(byUser);

@@ -50,7 +50,8 @@ final class TagRemoval {
 
     /** One more copy makes up for those that now look like repeats. It goes with their import, if they have just one. */
     private static Group united(List<Group> equal) {
-        int events = equal.stream().mapToInt(group -> Group.count(group.copies())).sum();
+        int events =
+                equal.stream().mapToInt(group -> Group.count(group.copies())).sum();
         List<Copy> copies = new ArrayList<>(Group.distinct(
                 equal.stream().flatMap(group -> group.copies().stream()).toList()));
         int missing = events - Group.count(copies);

@@ -91,7 +91,9 @@ public final class Combination implements Comparable<Combination> {
 
     /** The same name and tags in the rows of an import or, with null, in no import. */
     public Combination from(@Nullable String otherImport) {
-        return otherImport == null && importId == null ? this : new Combination(event, tags, ownParts(), otherImport, kept);
+        return otherImport == null && importId == null
+                ? this
+                : new Combination(event, tags, ownParts(), otherImport, kept);
     }
 
     /** The same in the rows of events that are kept, or of those that are not. */

@@ -1,7 +1,5 @@
 package io.rollcall.engine.rows;
 
-import java.util.Optional;
-import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rollcall.engine.model.Combination;
@@ -64,20 +62,6 @@ public final class Block implements Piece {
             found |= isKept(row) ? 0 : Combination.isName(row.names().get(row.part(0))) ? 1 : 2;
         }
         return found;
-    }
-
-    /** Those rows, if there are any. */
-    public Optional<Block> withoutKept() {
-        Cursor row = new Cursor();
-        ByteArrayOutputStream left = new ByteArrayOutputStream();
-        left.write(content, 0, row.end);
-        int names = left.size();
-        for (int from = row.end; row.next(); from = row.end) {
-            if (!isKept(row)) {
-                left.write(content, from, row.end - from);
-            }
-        }
-        return left.size() == names ? Optional.empty() : Optional.of(new Block(left.toByteArray()));
     }
 
     @Override

@@ -1,12 +1,12 @@
 package io.rollcall.engine.write;
 
-import io.rollcall.engine.kept.KeptCompactor;
-import io.rollcall.engine.kept.KeptBuffer;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.DayWrites;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.kept.KeptBuffer;
+import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.CombinationNumbers;
@@ -41,14 +41,15 @@ public final class DayBuffer {
     private final Set<String> names = new HashSet<>();
     private final List<Call> waiting = new ArrayList<>();
     private final KeptBuffer kept;
- private SliceBuffer slices;
+    private SliceBuffer slices;
 
     DayBuffer(
             App app,
             DayWrites writes,
             RedisCalls calls,
             Vocabulary vocabulary,
-            Compactor compactor, KeptCompactor keeping,
+            Compactor compactor,
+            KeptCompactor keeping,
             Runnable continuity,
             int maxCombinations,
             boolean moving) {
@@ -60,16 +61,16 @@ public final class DayBuffer {
         this.continuity = continuity;
         this.maxCombinations = maxCombinations;
         this.moving = moving;
- kept = keeping.buffer(app, write -> queue(List.of(write.call().irreplaceable())));
+        kept = keeping.buffer(app, write -> queue(List.of(write.call().irreplaceable())));
         slices = newSlices();
     }
 
     void add(Event event, LocalDate day, long position) {
         if (event.isGuest()) {
- // No row will bring a guest's names.
- names.addAll(event.combination().names());
- }
- slices.add(event, day, position);
+            // No row will bring a guest's names.
+            names.addAll(event.combination().names());
+        }
+        slices.add(event, day, position);
         flushIfFull();
     }
 
@@ -115,7 +116,8 @@ public final class DayBuffer {
     }
 
     private void flushIfFull() {
-        if (slices.bytes() > MAX_BYTES) { flushRows();
+        if (slices.bytes() > MAX_BYTES) {
+            flushRows();
         }
     }
 

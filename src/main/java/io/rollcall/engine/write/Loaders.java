@@ -1,11 +1,11 @@
 package io.rollcall.engine.write;
 
-import io.rollcall.engine.kept.KeptCompactor;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.DayWrites;
 import io.rollcall.engine.days.LoadListener;
+import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
@@ -24,7 +24,7 @@ public final class Loaders {
     private final RedisCalls calls;
     private final Vocabulary vocabulary;
     private final Compactor compactor;
- private final KeptCompactor keeping;
+    private final KeptCompactor keeping;
     private final Limits limits;
     private final LoadListener listener;
 
@@ -34,7 +34,8 @@ public final class Loaders {
             DayWrites writes,
             RedisCalls calls,
             Vocabulary vocabulary,
-            Compactor compactor, KeptCompactor keeping,
+            Compactor compactor,
+            KeptCompactor keeping,
             Limits limits,
             LoadListener listener) {
         this.apps = apps;
@@ -43,7 +44,7 @@ public final class Loaders {
         this.calls = calls;
         this.vocabulary = vocabulary;
         this.compactor = compactor;
- this.keeping = keeping;
+        this.keeping = keeping;
         this.limits = limits;
         this.listener = listener;
     }
@@ -83,6 +84,7 @@ public final class Loaders {
             sameRedis.run();
             check.run();
         };
-        return new DayBuffer(app, writes, calls, vocabulary, compactor, keeping, continuity, limits.combinations(), moving);
+        return new DayBuffer(
+                app, writes, calls, vocabulary, compactor, keeping, continuity, limits.combinations(), moving);
     }
 }

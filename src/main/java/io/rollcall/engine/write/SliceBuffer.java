@@ -1,9 +1,9 @@
 package io.rollcall.engine.write;
 
-import io.rollcall.engine.model.Combination;
-import io.rollcall.engine.kept.KeptBuffer;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.kept.KeptBuffer;
+import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.rows.CombinationNumbers;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;
@@ -54,7 +54,7 @@ public final class SliceBuffer {
     }
 
     private final App app;
- private final KeptBuffer kept;
+    private final KeptBuffer kept;
     private final CombinationNumbers numbers;
     private final Bounds bounds;
     private final RowFilter filter;
@@ -66,9 +66,10 @@ public final class SliceBuffer {
     private long bytes;
 
     /** @param kept is shown every event, and is its owner's to drain */
- public SliceBuffer(App app, KeptBuffer kept, CombinationNumbers numbers, Bounds bounds, RowFilter filter, Sink sink) {
+    public SliceBuffer(
+            App app, KeptBuffer kept, CombinationNumbers numbers, Bounds bounds, RowFilter filter, Sink sink) {
         this.app = app;
- this.kept = kept;
+        this.kept = kept;
         this.numbers = numbers;
         this.bounds = bounds;
         this.filter = filter;
@@ -78,7 +79,7 @@ public final class SliceBuffer {
     /** Adds an event at its user's {@link Position#packed packed} position. */
     public void add(Event event, LocalDate day, long position) {
         Combination row = kept.add(event, day, position);
- if (position == Placer.NOWHERE) {
+        if (position == Placer.NOWHERE) {
             return;
         }
         int combination = numbers.of(row);

@@ -96,7 +96,10 @@ final class Footprint {
         });
         Map<String, Long> bytes = new TreeMap<>();
         try {
-            samples.forEach((kind, some) -> bytes.merge(kind.equals(KEPT_BLOCKS) ? "keptEvents" : kind, usage(some) * counts.getOrDefault(kind, 0L) / some.size(), Long::sum));
+            samples.forEach((kind, some) -> bytes.merge(
+                    kind.equals(KEPT_BLOCKS) ? "keptEvents" : kind,
+                    usage(some) * counts.getOrDefault(kind, 0L) / some.size(),
+                    Long::sum));
         } catch (IllegalStateException e) {
             LOG.debugf("This Redis does not tell the size of a key: %s", e.getMessage());
         } catch (RedisDown e) {

@@ -22,7 +22,7 @@ final class Backups {
     private final Apps apps;
     private final DayCopier days;
     private final KeptCopier kept;
- private final KeyCopier keys;
+    private final KeyCopier keys;
     private final IdCopier ids;
     private final DayUpgrade upgrade;
     private final BackupConsistency consistency;
@@ -32,7 +32,8 @@ final class Backups {
     Backups(
             Apps apps,
             DayCopier days,
-            KeptCopier kept, KeyCopier keys,
+            KeptCopier kept,
+            KeyCopier keys,
             IdCopier ids,
             DayUpgrade upgrade,
             BackupConsistency consistency,
@@ -41,7 +42,7 @@ final class Backups {
         this.apps = apps;
         this.days = days;
         this.kept = kept;
- this.keys = keys;
+        this.keys = keys;
         this.ids = ids;
         this.upgrade = upgrade;
         this.consistency = consistency;
@@ -72,8 +73,8 @@ final class Backups {
         App app = backup.app();
         file.accept(backup.header());
         days.save(app, file);
- // After the rows, so that each row which is marked as kept has its events.
- kept.save(app, file);
+        // After the rows, so that each row which is marked as kept has its events.
+        kept.save(app, file);
         keys.save(app, file);
         ids.save(app, file);
         if (!apps.get(app.name()).storesLike(app)) {

@@ -21,16 +21,16 @@ import java.util.Set;
  */
 final class DayRestorer {
     private static final long MAX_UNARCHIVED_BYTES = 32 << 20;
- private static final int EVENT_BYTES = 16;
+    private static final int EVENT_BYTES = 16;
 
     private final App draft;
     private final DayBuffer buffer;
     private final Archiver archiver;
     private final KeptCopier kept;
- private final Runnable alive;
+    private final Runnable alive;
     private final Set<SliceId> unarchived = new LinkedHashSet<>();
     private final Set<SliceId> unarchivedEvents = new LinkedHashSet<>();
- private long unarchivedBytes;
+    private long unarchivedBytes;
 
     /** @param alive is run every so often, to show that the restore is still at work */
     DayRestorer(App draft, DayBuffer buffer, Archiver archiver, KeptCopier kept, Runnable alive) {
@@ -38,7 +38,7 @@ final class DayRestorer {
         this.buffer = buffer;
         this.archiver = archiver;
         this.kept = kept;
- this.alive = alive;
+        this.alive = alive;
     }
 
     void add(Part.DayRows rows) {
@@ -93,8 +93,8 @@ final class DayRestorer {
         buffer.flush();
         unarchived.forEach(slice -> archiver.move(slice, alive));
         unarchived.clear();
- unarchivedEvents.forEach(slice -> kept.archive(slice, alive));
- unarchivedEvents.clear();
+        unarchivedEvents.forEach(slice -> kept.archive(slice, alive));
+        unarchivedEvents.clear();
         unarchivedBytes = 0;
     }
 

@@ -33,14 +33,16 @@ final class KeptCopier {
     }
 
     void save(App app, Consumer<Part> file) {
-        indexes.of(app, Days.ALL).bySegment().forEach((segment, days) -> days.forEach((day, kept) -> {
-            if (kept.lost()) {
-                file.accept(new Part.KeptLoss(day, segment));
-            }
-            if (kept.hasEvents()) {
-                save(new SliceId(app, day, segment), file);
-            }
-        }));
+        indexes.of(app, Days.ALL)
+                .bySegment()
+                .forEach((segment, days) -> days.forEach((day, kept) -> {
+                    if (kept.lost()) {
+                        file.accept(new Part.KeptLoss(day, segment));
+                    }
+                    if (kept.hasEvents()) {
+                        save(new SliceId(app, day, segment), file);
+                    }
+                }));
     }
 
     /** Moves a restored slice on to the archive, if there is one. */

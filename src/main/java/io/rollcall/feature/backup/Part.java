@@ -1,8 +1,8 @@
 package io.rollcall.feature.backup;
 
-import io.rollcall.engine.kept.blocks.Group;
 import static io.rollcall.platform.errors.Refusal.quote;
 
+import io.rollcall.engine.kept.blocks.Group;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;

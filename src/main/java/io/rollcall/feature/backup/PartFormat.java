@@ -1,11 +1,11 @@
 package io.rollcall.feature.backup;
 
-import io.rollcall.engine.kept.blocks.BlockEncoder;
-import io.rollcall.engine.kept.blocks.KeptBlock;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rollcall.engine.kept.blocks.BlockEncoder;
+import io.rollcall.engine.kept.blocks.KeptBlock;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.Crowd;
@@ -114,7 +114,12 @@ final class PartFormat {
                         text(in), Instant.ofEpochMilli(in.getLong()), in.get() != 0, in.get(), settings(text(in)));
             case 'B' -> rows(in, () -> Block.checked(bytes(in)));
             case 'C' -> rows(in, () -> new Crowd(Combination.parse(text(in)), bits(in)));
-            case 'V' -> new Part.KeptEvents(DayNumbers.day(in.getInt()), in.getInt(), in.get() != 0, new KeptBlock(bytes(in), in.getInt(), in.getInt()).checkedGroups());
+            case 'V' ->
+                new Part.KeptEvents(
+                        DayNumbers.day(in.getInt()),
+                        in.getInt(),
+                        in.get() != 0,
+                        new KeptBlock(bytes(in), in.getInt(), in.getInt()).checkedGroups());
             case 'W' -> new Part.KeptLoss(DayNumbers.day(in.getInt()), in.getInt());
             case 'X' -> new Part.Expired(DayNumbers.day(in.getInt()), in.getInt());
             case 'D' -> new Part.Day(text(in), DayNumbers.day(in.getInt()), in.getInt(), bits(in));

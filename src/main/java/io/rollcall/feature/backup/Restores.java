@@ -26,7 +26,7 @@ final class Restores {
     private final RedisCalls calls;
     private final Loaders loaders;
     private final KeptCopier kept;
- private final KeyCopier keys;
+    private final KeyCopier keys;
     private final IdCopier ids;
     private final Archiver archiver;
     private final DayUpgrade upgrade;
@@ -37,7 +37,8 @@ final class Restores {
             UnpublishedApps unpublished,
             RedisCalls calls,
             Loaders loaders,
-            KeptCopier kept, KeyCopier keys,
+            KeptCopier kept,
+            KeyCopier keys,
             IdCopier ids,
             Archiver archiver,
             DayUpgrade upgrade,
@@ -47,7 +48,7 @@ final class Restores {
         this.calls = calls;
         this.loaders = loaders;
         this.kept = kept;
- this.keys = keys;
+        this.keys = keys;
         this.ids = ids;
         this.archiver = archiver;
         this.upgrade = upgrade;

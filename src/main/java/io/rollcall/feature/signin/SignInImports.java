@@ -3,6 +3,7 @@ package io.rollcall.feature.signin;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.write.Loader;
 import io.rollcall.engine.write.Loaders;
 import io.rollcall.platform.app.App;
@@ -14,6 +15,7 @@ import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.Script;
+import io.rollcall.platform.time.Moment;
 import io.rollcall.platform.time.Times;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -76,7 +78,9 @@ final class SignInImports {
             mergeYears(app, users);
             users.stream()
                     .filter(next -> !next.user().meansNoUser(app))
-                    .forEach(next -> next.days().forEach(day -> events.add(next.user(), day, SignIns.EVENT)));
+                    .forEach(next -> next.days()
+                            .forEach(day ->
+                                    events.add(new Event(next.user(), new Moment.Day(day), SignIns.EVENT), day)));
             events.finish();
         }
         return new Imported(users.size(), days);

@@ -82,8 +82,13 @@ class JournalFilesTest {
                                         Combination.of(new EventName("buy"), List.of(new Tag("platform", "ios")))))));
 
         var uncounted = batches.stream()
-                .map(batch -> new Batch(batch.app(), batch.incarnation(), batch.takenAt(),
-                        batch.events().stream().map(event -> event.numbered(Event.UNCOUNTED)).toList()))
+                .map(batch -> new Batch(
+                        batch.app(),
+                        batch.incarnation(),
+                        batch.takenAt(),
+                        batch.events().stream()
+                                .map(event -> event.numbered(Event.UNCOUNTED))
+                                .toList()))
                 .toList();
         assertEquals(new Read(uncounted, 0), read(golden));
     }

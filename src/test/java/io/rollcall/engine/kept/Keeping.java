@@ -69,7 +69,9 @@ class Keeping {
     }
 
     void post(TestApp app, List<Sent> events) {
-        assertTrue(ok(app.post("events", events.stream().map(Sent::json).toList())).asString().contains("\"rejected\":0"));
+        assertTrue(ok(app.post("events", events.stream().map(Sent::json).toList()))
+                .asString()
+                .contains("\"rejected\":0"));
     }
 
     /** Returns the import's id. */
@@ -99,7 +101,12 @@ class Keeping {
         var index = index(app);
         var total = new KeptSum();
         for (int segment : index.segments()) {
-            reader.sums(index, segment, Days.ALL, new Labeller(parts -> 0), (day, sums) -> sums.values().forEach(total::add));
+            reader.sums(
+                    index,
+                    segment,
+                    Days.ALL,
+                    new Labeller(parts -> 0),
+                    (day, sums) -> sums.values().forEach(total::add));
         }
         return total.events();
     }
@@ -118,14 +125,23 @@ class Keeping {
                 long millis = event.hasTime() ? event.millis() : event.day().toEpochDay() * 86_400_000;
                 assertTrue(event.user() > last[0] || (event.user() == last[0] && millis >= last[1]));
                 if (event.user() != last[0] && segment != KeptIndex.GUESTS) {
-                    user = dictionary.identify(index.app(), segment, new int[] {event.user()}).get(0).text();
+                    user = dictionary
+                            .identify(index.app(), segment, new int[] {event.user()})
+                            .get(0)
+                            .text();
                 }
                 last = new long[] {event.user(), millis};
                 assertEquals(null, events.put(sent(user, numbers.get(event.label()), event), event.count()));
-                sums.computeIfAbsent(List.of(event.day(), event.label()), key -> new KeptSum()).add(event.amount(), event.count());
+                sums.computeIfAbsent(List.of(event.day(), event.label()), key -> new KeptSum())
+                        .add(event.amount(), event.count());
             }
-            reader.sums(index, segment, Days.ALL, labeller, (day, stored) -> stored.forEach(
-                    (label, sum) -> assertEquals(figures(sums.remove(List.<Object>of(day, label))), figures(sum))));
+            reader.sums(
+                    index,
+                    segment,
+                    Days.ALL,
+                    labeller,
+                    (day, stored) -> stored.forEach((label, sum) ->
+                            assertEquals(figures(sums.remove(List.<Object>of(day, label))), figures(sum))));
             assertEquals(Map.of(), sums);
         }
         return events;
@@ -142,7 +158,9 @@ class Keeping {
                 combination.event() == null ? null : combination.event().text(),
                 combination.tags().isEmpty() ? null : combination.tags().get(0).value(),
                 event.hasTime() ? Instant.ofEpochMilli(event.millis()).toString() : day.toString(),
-                event.amount() == Amounts.NONE ? null : Amounts.decimal(event.amount()).toString(),
+                event.amount() == Amounts.NONE
+                        ? null
+                        : Amounts.decimal(event.amount()).toString(),
                 null);
     }
 }

@@ -1,12 +1,11 @@
 package io.rollcall.engine.kept;
 
-import io.rollcall.platform.time.Days;
 import static io.rollcall.testing.TestApp.ok;
-import static io.rollcall.testing.TestClock.today;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.engine.archive.Ageing;
+import io.rollcall.platform.time.Days;
 import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestClock;
 import jakarta.inject.Inject;
@@ -48,7 +47,7 @@ class KeptPropertyTest {
     private final List<Arrival> arrivals = new ArrayList<>();
     private final List<List<Sent>> sent = new ArrayList<>();
     private final Map<List<String>, Sent> holders = new HashMap<>();
- private Random random;
+    private Random random;
     private TestApp app;
     private int week;
 
@@ -85,7 +84,9 @@ class KeptPropertyTest {
         Map<Sent, Integer> counts = new HashMap<>();
         for (Arrival arrival : arrivals) {
             Map<Sent, Integer> own = new HashMap<>();
-            arrival.events().stream().filter(event -> event.id() == null).forEach(event -> own.merge(event, 1, Integer::sum));
+            arrival.events().stream()
+                    .filter(event -> event.id() == null)
+                    .forEach(event -> own.merge(event, 1, Integer::sum));
             own.forEach((event, count) -> counts.merge(event, count, Math::max));
         }
         firstOfEachId().values().forEach(event -> counts.merge(event.withId(null), 1, Integer::sum));
@@ -94,7 +95,9 @@ class KeptPropertyTest {
 
     /** An id stays with its event for as long as any arrival has that event. */
     private Map<List<String>, Sent> firstOfEachId() {
-        holders.values().removeIf(holder -> arrivals.stream().noneMatch(arrival -> arrival.events().contains(holder)));
+        holders.values()
+                .removeIf(holder ->
+                        arrivals.stream().noneMatch(arrival -> arrival.events().contains(holder)));
         arrivals.stream()
                 .flatMap(arrival -> arrival.events().stream())
                 .filter(event -> event.id() != null)
@@ -112,12 +115,17 @@ class KeptPropertyTest {
 
     private Sent withId(LocalDate day) {
         var time = day.atStartOfDay().toInstant(ZoneOffset.UTC).plusMillis(7 + week);
-        return Sent.of(pick(USERS), pick(List.of("buy", "view")), time).costing("2.5").withId(week + "-" + random.nextInt(3));
+        return Sent.of(pick(USERS), pick(List.of("buy", "view")), time)
+                .costing("2.5")
+                .withId(week + "-" + random.nextInt(3));
     }
 
     private Sent withoutId() {
         LocalDate day = FIRST.plusDays(pick(List.of(0, 3, 4)));
-        Sent event = Sent.of(pick(USERS), pick(Arrays.asList("buy", "view", null)), day + pick(List.of("", "T23:59:59.999Z")))
+        Sent event = Sent.of(
+                        pick(USERS),
+                        pick(Arrays.asList("buy", "view", null)),
+                        day + pick(List.of("", "T23:59:59.999Z")))
                 .on(random.nextInt(4) == 0 ? "ios" : null);
         return event.costing(pick(event.user() == null || event.name() == null ? AMOUNTS.subList(2, 5) : AMOUNTS));
     }
@@ -134,18 +142,19 @@ class KeptPropertyTest {
     }
 
     private void undo() {
-        var imports = arrivals.stream().filter(arrival -> arrival.importId() != null).toList();
+        var imports =
+                arrivals.stream().filter(arrival -> arrival.importId() != null).toList();
         if (!imports.isEmpty()) {
             Arrival undone = pick(imports);
             keeping.undo(app, undone.importId());
             arrivals.remove(undone);
-            
         }
     }
 
     private void deleteDay() {
         LocalDate day = FIRST.plusDays(pick(List.of(0, 3, 4)));
-        boolean whole = random.nextBoolean() || expected().keySet().stream().noneMatch(event -> "buy".equals(event.name()));
+        boolean whole =
+                random.nextBoolean() || expected().keySet().stream().noneMatch(event -> "buy".equals(event.name()));
         ok(app.delete("days?from=" + day + "&to=" + day + (whole ? "" : "&event=buy")));
         remove(event -> event.day().equals(day) && (whole || "buy".equals(event.name())));
     }

@@ -58,7 +58,9 @@ record Sent(String user, String name, String os, String time, String amount, Str
         return new Event(
                 user == null ? Event.GUEST : UserId.parse(user),
                 Times.moment("time", time),
-                Combination.of(name == null ? null : new EventName(name), os == null ? List.of() : List.of(new Tag("os", os)))
+                Combination.of(
+                                name == null ? null : new EventName(name),
+                                os == null ? List.of() : List.of(new Tag("os", os)))
                         .from(importId),
                 amount == null ? Amounts.NONE : Amounts.parse("amount", amount),
                 id == null ? EventIds.NONE : EventIds.parse("id", id));

@@ -1,14 +1,14 @@
 package io.rollcall.engine.kept.blocks;
 
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.List;
-import java.util.HashSet;
-import java.util.BitSet;
-import java.util.ArrayList;
-import io.rollcall.platform.ids.Position;
 import io.rollcall.engine.model.Combination;
+import io.rollcall.platform.ids.Position;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Some {@link Group groups} in their order, as three parts that each end in a checksum. A reader fetches only as far as it
