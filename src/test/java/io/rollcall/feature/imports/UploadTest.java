@@ -54,8 +54,8 @@ class UploadTest {
     private static void unpack(byte[] file) throws IOException {
         var limits = new SizeLimits(10_000, 100_000);
         try (var upload = new Upload(new ByteArrayInputStream(file), UTF_8, null, limits, new ImportWarnings())) {
-            upload.first(Hints.NONE);
-            upload.next(Hints.NONE);
+            upload.first(Hints.ofRowsWith("ada"::equals));
+            upload.next(Hints.ofRowsWith("ada"::equals));
         }
     }
 

@@ -1,5 +1,7 @@
 package io.rollcall.feature.access.feeds;
 
+import java.io.BufferedInputStream;
+import io.rollcall.platform.files.bytes.SizeLimits;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -11,6 +13,7 @@ import io.rollcall.platform.errors.Rejections;
 import io.rollcall.platform.errors.TooLarge;
 import io.rollcall.platform.files.bytes.TextFile;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** An uploaded feed, read to its end: its ranges, and what to tell the sender. */
 public record FeedFile(PackedRanges ranges, FeedReport report) {
     private static final int WARNINGS = 100;
-    private static final int START_CHARACTERS = 32 * 1024;
+    private static final int START_BYTES = 64 * 1024;
 
     // A bad line costs many times what a good one does, and this many at the start mean the wrong file.
     private static final int BAD_LINES_TO_GIVE_UP = 100_000;
@@ -73,16 +76,18 @@ public record FeedFile(PackedRanges ranges, FeedReport report) {
     }
 
     private static FeedEntries entries(InputStream file, @Nullable FeedColumn column) throws IOException {
-        BufferedReader text = new BufferedReader(TextFile.decoded(file, UTF_8));
-        char[] chars = new char[START_CHARACTERS];
-        text.mark(chars.length);
-        String start = new String(chars, 0, IOUtils.read(text, chars));
-        text.reset();
+        InputStream bytes = new BufferedInputStream(file);
+        bytes.mark(START_BYTES);
+        String start = IOUtils.toString(TextFile.decoded(new ByteArrayInputStream(bytes.readNBytes(START_BYTES)), UTF_8));
+        bytes.reset();
         if (FeedJson.begins(start)) {
-            return new FeedJson(text, column);
+            return new FeedJson(TextFile.decoded(bytes, UTF_8), column);
         }
-        FeedTable table = column == null && FeedLines.suit(start) ? null : FeedTable.open(start, text, column);
-        return table == null ? new FeedLines(text) : table;
+        if ((column == null && FeedLines.suit(start)) || !FeedTable.suits(start)) {
+            return new FeedLines(TextFile.decoded(bytes, UTF_8));
+        }
+        InputStream rows = new SizeLimits(FeedTable.LONGEST_ROW, Long.MAX_VALUE).limit(bytes);
+        return new FeedTable(new BufferedReader(TextFile.decoded(rows, UTF_8)), column);
     }
 
     private static void warnIfPrivate(Range range, long line, List<Rejections.Line> warnings) {

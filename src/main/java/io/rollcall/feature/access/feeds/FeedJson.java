@@ -1,5 +1,6 @@
 package io.rollcall.feature.access.feeds;
 
+import io.rollcall.platform.files.json.LenientJson;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -28,12 +29,6 @@ import org.jspecify.annotations.Nullable;
  * object with two such fields gives a range if their names say so, and otherwise the sender must choose.
  */
 final class FeedJson implements FeedEntries {
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
-            .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
-            .build();
     private static final Pattern START =
             Pattern.compile("\\s*+(?:(?:#|//|```).*+\\s*+){0,100}+(?:\\{\\s*+\"|\\[\\s*+[\"{\\[])");
     private static final int MAX_FIELDS = 100;
@@ -52,7 +47,7 @@ final class FeedJson implements FeedEntries {
     private Found current = new Found("", "", 0);
 
     FeedJson(Reader text, @Nullable FeedColumn asked) throws IOException {
-        this.parser = JSON.createParser(fencesAsComments(text));
+        this.parser = LenientJson.FACTORY.createParser(fencesAsComments(text));
         this.asked = asked;
     }
 

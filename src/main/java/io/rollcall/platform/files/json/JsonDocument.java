@@ -20,7 +20,7 @@ final class JsonDocument implements JsonRow.Source {
     /** A text that is {@code fenced}, as in Markdown, ends at the closing fence. */
     JsonDocument(Reader text, LimitedBytes bytes, boolean fenced) throws IOException {
         this.fenced = fenced;
-        this.parser = JsonRow.JSON.createParser(text);
+        this.parser = LenientJson.FACTORY.createParser(text);
         this.bytes = bytes;
     }
 

@@ -43,7 +43,7 @@ final class JsonLines implements JsonRow.Source {
     }
 
     private void parse(String json) throws IOException {
-        try (JsonParser parser = JsonRow.JSON.createParser(json)) {
+        try (JsonParser parser = LenientJson.FACTORY.createParser(json)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token != JsonToken.START_OBJECT) {
                     ready.add(new JsonRow(line, 0).flawed("the line is not a JSON object; " + JsonRow.EXAMPLE));

@@ -16,12 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One object's fields, each under its column's name. A nested one is named like {@code context.os}. */
 final class JsonRow {
-    static final JsonFactory JSON = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
-            .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
-            .build();
     static final String EXAMPLE = "write it like {\"user\": \"42\", \"time\": \"2026-03-04\"}";
 
     static final String TAGS = "tags.";

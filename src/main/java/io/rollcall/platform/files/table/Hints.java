@@ -1,17 +1,36 @@
 package io.rollcall.platform.files.table;
 
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-
+import java.util.function.Predicate;
+import io.rollcall.platform.files.times.TimeScanner;
 /**
  * What is known of a table before it is read.
  *
+ * @param marksRow whether a line's cells are surely a row's, and no title's or header's
  * @param user the user's column, if the request names it
  * @param time the time's column, likewise
  * @param columns those of an earlier table of the same upload
  * @param wanted which fields must become columns, however far down a file they first stand
  */
-public record Hints(@Nullable String user, @Nullable String time, List<String> columns, Predicate<String> wanted) {
-    public static final Hints NONE = new Hints(null, null, List.of(), field -> false);
+public record Hints(
+        Predicate<List<String>> marksRow,
+        @Nullable String user,
+        @Nullable String time,
+        List<String> columns,
+        Predicate<String> wanted) {
+    /** For a table whose rows have a time. */
+    public Hints(@Nullable String user, @Nullable String time, List<String> columns, Predicate<String> wanted) {
+        this(Hints::hasTime, user, time, columns, wanted);
+    }
+
+    /** For a table whose rows are known by some other cell. */
+    public static Hints ofRowsWith(Predicate<String> cell) {
+        return new Hints(cells -> cells.stream().anyMatch(cell), null, null, List.of(), field -> false);
+    }
+
+    private static boolean hasTime(List<String> cells) {
+        return cells.stream().skip(1).anyMatch(cell -> !cell.isEmpty())
+                && cells.stream().anyMatch(TimeScanner::isTime);
+    }
 }

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class TableTop {
     private static final Predicate<String> NUMBER = Pattern.compile("[0-9.]+").asMatchPredicate();
 
-    /** A record as it was cut. */
-    public record Line(long number, List<String> cells, int filled, boolean dated) {
+    /** A record as it was cut. It is marked if it is {@link Hints#marksRow surely a row}. */
+    public record Line(long number, List<String> cells, int filled, boolean marked) {
         boolean looksLikeData() {
-            return dated || (filled > 1 && cells.stream().anyMatch(NUMBER));
+            return marked || (filled > 1 && cells.stream().anyMatch(NUMBER));
         }
 
         long lastNumber() {
@@ -40,8 +40,8 @@ public final class TableTop {
         for (int i = 0; i < all.size(); i++) {
             Line line = all.get(i);
             boolean names = !inData && namesUserAndTime(line, hints);
-            boolean markedHeader = i == 0 && all.size() > 1 && isMarkedHeader(line, all.get(1));
-            if (names || markedHeader || !NonRows.isDecoration(line.cells)) {
+            boolean commented = lines.isEmpty() && i + 1 < all.size() && isCommentedHeader(line, all.get(i + 1));
+            if (names || commented || !NonRows.isDecoration(line.cells)) {
                 inData |= found >= 0 && line.looksLikeData();
                 found = names && !inData ? lines.size() : found;
                 lines.add(line);
@@ -51,20 +51,19 @@ public final class TableTop {
     }
 
     /** Adds records until there are enough to judge by, or they end. */
-    public static void read(Records records, List<Line> lines) throws IOException {
+    public static void read(Records records, Hints hints, List<Line> lines) throws IOException {
         long characters = 0;
         while (lines.size() < InputTable.SAMPLE_ROWS && characters < 1 << 20 && records.next()) {
             List<String> cells = records.cells().texts(InputTable.MAX_COLUMNS);
             int filled = Math.min(records.cells().filled(), cells.size());
-            boolean dated = filled > 1 && cells.stream().anyMatch(TimeScanner::isTime);
-            lines.add(new Line(records.line(), cells, filled, dated));
+            lines.add(new Line(records.line(), cells, filled, hints.marksRow().test(cells)));
             characters += records.cells().length();
         }
     }
 
     public static TableTop of(Records records, Hints hints) throws IOException {
         List<Line> lines = new ArrayList<>();
-        read(records, lines);
+        read(records, hints, lines);
         return new TableTop(lines, hints);
     }
 
@@ -72,9 +71,9 @@ public final class TableTop {
         return namedHeader >= 0;
     }
 
-    /** The lines that have a time in a cell of its own. */
-    public long datedLines() {
-        return lines.stream().filter(Line::dated).count();
+    /** The lines that are surely rows, as those with a time in a cell of its own are. */
+    public long markedLines() {
+        return lines.stream().filter(Line::marked).count();
     }
 
     /** The lines that have several cells. */
@@ -112,7 +111,7 @@ public final class TableTop {
             return namedHeader;
         }
         int first = IntStream.concat(
-                        IntStream.range(0, lines.size()).filter(i -> lines.get(i).dated),
+                        IntStream.range(0, lines.size()).filter(i -> lines.get(i).marked),
                         IntStream.range(0, lines.size())
                                 .filter(i -> lines.get(i).looksLikeData()))
                 .findFirst()
@@ -123,14 +122,14 @@ public final class TableTop {
         return first - 1;
     }
 
-    /** As in {@code # buyer,when}, just above rows of as many cells. */
-    private static boolean isMarkedHeader(Line line, Line next) {
-        return line.cells.get(0).startsWith("#") && !line.dated && next.dated && line.filled == next.filled;
+    /** As in {@code # buyer,when}, just above the first row, which has as many cells. */
+    private static boolean isCommentedHeader(Line line, Line next) {
+        return line.cells.get(0).startsWith("#") && !line.marked && next.marked && line.filled == next.filled;
     }
 
     private static boolean namesUserAndTime(Line line, Hints hints) {
         return line.filled > 1
-                && !line.dated
+                && !line.marked
                 && names(line, hints.user(), Stream.concat(ColumnNames.USER.stream(), ColumnNames.ROW_OR_USER.stream()))
                 && names(line, hints.time(), ColumnNames.TIME.stream());
     }

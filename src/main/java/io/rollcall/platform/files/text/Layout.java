@@ -24,7 +24,7 @@ record Layout(Head head, Format format, TableTop top) {
         for (int attempt = 0; attempt < InputTable.SAMPLE_ROWS; attempt++) {
             Records records = format.read(new StringReader(head.after(above)), above);
             try {
-                TableTop.read(records, lines);
+                TableTop.read(records, hints, lines);
                 break;
             } catch (BadInput | TooLarge misquoted) {
                 // A title or the wrong separator. If it is a real row, the import itself will say so.

@@ -42,7 +42,7 @@ public final class TextTables {
         if (MARKUP.matcher(head.text()).lookingAt()) {
             throw new BadInput("the file is HTML or XML; if it is no download's error page, save it as CSV or .xlsx");
         }
-        return W3cLog.begins(head.text()) ? W3cLog.table(head) : new TextTables(head, hints, longestLine).table();
+        return W3cLog.begins(head.text()) ? W3cLog.table(head, hints) : new TextTables(head, hints, longestLine).table();
     }
 
     /** The right layout shows a header that names a user and a time, or else most often leaves a time in a cell. */
@@ -51,7 +51,7 @@ public final class TextTables {
         for (char separator : SEPARATORS) {
             if (separator == ',' || head.text().indexOf(separator) >= 0) {
                 Layout layout = separated(separator);
-                if (layout.top().namesUserAndTime() && layout.top().datedLines() > 0) {
+                if (layout.top().namesUserAndTime() && layout.top().markedLines() > 0) {
                     return layout.table();
                 }
                 layouts.add(layout);
@@ -66,7 +66,7 @@ public final class TextTables {
         // Cut at its blanks, a title such as "User activity by day" would pass for a header. So these come last.
         Layout blanks = betweenBlanks();
         layouts.add(blanks);
-        Layout best = best(layouts, TableTop::datedLines)
+        Layout best = best(layouts, TableTop::markedLines)
                 .or(() -> best(layouts, TableTop::cutLines))
                 .orElse(layouts.get(0));
         return best.equals(blanks) ? BlankCells.withNamesForAll(best.table()) : best.table();

@@ -1,5 +1,6 @@
 package io.rollcall.platform.files.text;
 
+import io.rollcall.platform.files.table.Hints;
 import io.rollcall.platform.files.table.Cells;
 import io.rollcall.platform.files.table.InputTable;
 import io.rollcall.platform.files.table.TableTop;
@@ -26,10 +27,10 @@ final class W3cLog implements LineRecords.Cutter {
                 .anyMatch(line -> line.startsWith(FIELDS) && !line.contains(","));
     }
 
-    static InputTable table(Head head) throws IOException {
+    static InputTable table(Head head, Hints hints) throws IOException {
         W3cLog first = new W3cLog();
         List<TableTop.Line> lines = new ArrayList<>();
-        TableTop.read(new LineRecords(new StringReader(head.text()), first, 0), lines);
+        TableTop.read(new LineRecords(new StringReader(head.text()), first, 0), hints, lines);
         List<List<String>> sample = lines.stream().map(TableTop.Line::cells).toList();
         return new InputTable(first.columns, true, true, sample, new LineRecords(head.fileAfter(0), new W3cLog(), 0));
     }

@@ -125,7 +125,7 @@ public final class Workbook implements Closeable {
                 filled.add(sheet);
                 if (top.namesUserAndTime()) {
                     named.add(sheet);
-                } else if (top.datedLines() > 0) {
+                } else if (top.markedLines() > 0) {
                     dated.add(sheet);
                 }
             }
