@@ -22,9 +22,11 @@ public final class Times {
 
     private static final Pattern EPOCH = Pattern.compile("(\\d{9,14})(?:\\.(\\d+))?");
 
-    // A blank before the offset is the plus sign of a URL that was not encoded.
+    // A blank before the offset is the plus sign of a URL that was not encoded. Java's ZonedDateTime puts the
+    // zone's name after the offset.
     private static final Pattern ISO = Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)"
-            + "(?:[Tt ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?(?:([Zz])|([-+ ])(\\d\\d(?::?\\d\\d)?))?)?");
+            + "(?:[Tt ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?"
+            + "(?:(?:([Zz])|([-+ ])(\\d\\d(?::?\\d\\d)?))(?:\\[[\\w/+:-]{1,64}])?)?)?");
     private static final Pattern LOST_PLUS = Pattern.compile(" (?=\\d)");
 
     private Times() {}

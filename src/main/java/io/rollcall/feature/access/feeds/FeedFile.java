@@ -1,7 +1,5 @@
 package io.rollcall.feature.access.feeds;
 
-import java.io.BufferedInputStream;
-import io.rollcall.platform.files.bytes.SizeLimits;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -11,7 +9,9 @@ import io.rollcall.feature.access.ip.RangePacker;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Rejections;
 import io.rollcall.platform.errors.TooLarge;
+import io.rollcall.platform.files.bytes.SizeLimits;
 import io.rollcall.platform.files.bytes.TextFile;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -78,7 +78,8 @@ public record FeedFile(PackedRanges ranges, FeedReport report) {
     private static FeedEntries entries(InputStream file, @Nullable FeedColumn column) throws IOException {
         InputStream bytes = new BufferedInputStream(file);
         bytes.mark(START_BYTES);
-        String start = IOUtils.toString(TextFile.decoded(new ByteArrayInputStream(bytes.readNBytes(START_BYTES)), UTF_8));
+        String start =
+                IOUtils.toString(TextFile.decoded(new ByteArrayInputStream(bytes.readNBytes(START_BYTES)), UTF_8));
         bytes.reset();
         if (FeedJson.begins(start)) {
             return new FeedJson(TextFile.decoded(bytes, UTF_8), column);

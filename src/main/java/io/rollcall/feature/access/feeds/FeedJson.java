@@ -1,14 +1,12 @@
 package io.rollcall.feature.access.feeds;
 
-import io.rollcall.platform.files.json.LenientJson;
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.rollcall.feature.access.ip.Range;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Refusal;
+import io.rollcall.platform.files.json.LenientJson;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;

@@ -1,22 +1,23 @@
 package io.rollcall.feature.access.feeds;
 
-import io.rollcall.platform.errors.BadInput;
-import java.io.BufferedReader;
-import io.rollcall.platform.files.table.Cells;
-import java.util.stream.Collectors;
-import io.rollcall.platform.files.table.Hints;
-import java.io.IOException;
-import io.rollcall.platform.files.table.InputTable;
-import java.util.List;
-import io.rollcall.platform.files.table.NonRows;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.rollcall.feature.access.ip.Range;
-import io.rollcall.platform.files.table.Records;
+import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Refusal;
-import java.util.stream.Stream;
-import java.io.StringReader;
+import io.rollcall.platform.files.table.Cells;
+import io.rollcall.platform.files.table.Hints;
+import io.rollcall.platform.files.table.InputTable;
+import io.rollcall.platform.files.table.NonRows;
+import io.rollcall.platform.files.table.Records;
 import io.rollcall.platform.files.text.TextTables;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** A feed that is a table, with its addresses in some column, or the ends of its ranges in two. */
 final class FeedTable implements FeedEntries {
     static final int LONGEST_ROW = 1 << 20;
@@ -86,7 +87,10 @@ final class FeedTable implements FeedEntries {
 
     private static List<Integer> addressColumns(InputTable table) {
         return table.indexes()
-                .filter(i -> table.values(i).stream().filter(FeedColumn::looksLikeEntry).count() * 2
+                .filter(i -> table.values(i).stream()
+                                        .filter(FeedColumn::looksLikeEntry)
+                                        .count()
+                                * 2
                         > table.sample().size())
                 .boxed()
                 .toList();

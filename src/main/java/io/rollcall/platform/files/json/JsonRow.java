@@ -1,9 +1,7 @@
 package io.rollcall.platform.files.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.rollcall.platform.files.table.Cells;
 import io.rollcall.platform.files.table.ColumnNames;
 import io.rollcall.platform.files.table.InputTable;

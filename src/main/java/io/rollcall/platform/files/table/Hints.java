@@ -1,9 +1,10 @@
 package io.rollcall.platform.files.table;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import io.rollcall.platform.files.times.TimeScanner;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What is known of a table before it is read.
  *

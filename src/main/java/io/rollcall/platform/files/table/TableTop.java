@@ -1,6 +1,5 @@
 package io.rollcall.platform.files.table;
 
-import io.rollcall.platform.files.times.TimeScanner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

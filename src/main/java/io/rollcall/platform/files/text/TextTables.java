@@ -42,7 +42,9 @@ public final class TextTables {
         if (MARKUP.matcher(head.text()).lookingAt()) {
             throw new BadInput("the file is HTML or XML; if it is no download's error page, save it as CSV or .xlsx");
         }
-        return W3cLog.begins(head.text()) ? W3cLog.table(head, hints) : new TextTables(head, hints, longestLine).table();
+        return W3cLog.begins(head.text())
+                ? W3cLog.table(head, hints)
+                : new TextTables(head, hints, longestLine).table();
     }
 
     /** The right layout shows a header that names a user and a time, or else most often leaves a time in a cell. */

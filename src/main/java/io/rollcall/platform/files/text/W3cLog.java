@@ -1,7 +1,7 @@
 package io.rollcall.platform.files.text;
 
-import io.rollcall.platform.files.table.Hints;
 import io.rollcall.platform.files.table.Cells;
+import io.rollcall.platform.files.table.Hints;
 import io.rollcall.platform.files.table.InputTable;
 import io.rollcall.platform.files.table.TableTop;
 import java.io.IOException;
