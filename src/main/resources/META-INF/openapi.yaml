@@ -30,14 +30,28 @@ components:
     Event:
       type: object
       properties:
-        user: {type: string, description: "A user id, 1 to 256 bytes of text. A whole number works too. Only an event with an amount may have none."}
+        user: {type: string, description: "A user id, 1 to 256 bytes of text. A whole number works too. Only an event with an anonymousId or an amount may have none."}
+        anonymousId: {type: string, description: "A visitor's id. Beside a user, it links the two."}
         event: {type: string, description: "The event's name."}
         time: {type: string, description: "ISO 8601, a date, or epoch seconds or milliseconds. Now if left out."}
         tags: {type: object, additionalProperties: {type: string}, maxProperties: 16}
         amount: {type: number, description: "Negative for a refund. Under 10^12, and rounded to 6 places. A decimal as text works too."}
         currency: {type: string, description: "Three letters. It is the tag `currency`, in capitals."}
         id: {type: string, description: "Up to 128 bytes. A user's events with the same name and id are one, if they arrive within 7 days."}
+    IdLink:
+      type: object
+      required: [user, anonymousId]
+      properties:
+        user: {type: string, description: "A user id, 1 to 256 bytes of text."}
+        anonymousId: {type: string, description: "The id that they had as a visitor."}
   requestBodies:
+    Links:
+      description: An array of links, or one link alone.
+      required: true
+      content:
+        application/json:
+          schema: {type: array, items: {$ref: "#/components/schemas/IdLink"}}
+          example: [{user: "42", anonymousId: a7f3}]
     Events:
       description: An array of events, one event alone, or one event a line.
       required: true

@@ -10,6 +10,7 @@ import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Removal;
 import io.rollcall.engine.model.Removed;
+import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.engine.rows.RowEdit;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Revisions;
@@ -85,7 +86,8 @@ public final class DayRemovals {
         if (!(removal instanceof Removal.OfImport)) {
             tombstones.leave(app, removal);
         }
-        try {
+        // Otherwise a merge could bring rows to a segment that has been seen to.
+        try (Leases.Lease merging = leases.await(MergeBacklog.lease(app))) {
             DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
             index.segments().forEach(segment -> remove(index, segment, removal));
             kept.remove(app, removal);

@@ -16,21 +16,26 @@ import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.rows.RowEdit;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.platform.errors.Busy;
+import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.Script;
 import jakarta.inject.Singleton;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /**
  * Takes rows or a user out of one slice, in Redis and in the archive, while events go on arriving. What is left of a piece
  * is added before the piece goes, and everyone is made to agree with the rows last, so it can be run again after a failure.
  */
 @Singleton
-final class SliceEditor {
-    private static final Script SUBTRACT = Script.irreplaceable("engine/deletion/subtract.lua");
+public final class SliceEditor {
+    private static final Script SUBTRACT = new Script("engine/deletion/subtract.lua");
     private static final Script MEND = new Script("engine/deletion/mend.lua");
     private static final int MAX_TRIES = 20;
+
+    private record Edit(RowEdit rows, boolean irreplaceable, BiConsumer<SliceHead, Collection<Piece>> before) {}
 
     private final SliceReader reader;
     private final DayWrites writes;
@@ -56,6 +61,17 @@ final class SliceEditor {
 
     /** Blocks. */
     void edit(SliceId id, RowEdit edit) {
+        edit(id, edit, true, (head, pieces) -> {});
+    }
+
+    /**
+     * Blocks.
+     *
+     * @param irreplaceable false if it would be done again after Redis had lost it
+     * @param before is shown all pieces before anything is taken out of them
+     */
+    public void edit(SliceId id, RowEdit rows, boolean irreplaceable, BiConsumer<SliceHead, Collection<Piece>> before) {
+        Edit edit = new Edit(rows, irreplaceable, before);
         try (Leases.Lease lease = leases.await(id.app().incarnation())) {
             for (int tries = 1; !(editRedis(id, edit) && editArchive(id, edit)); tries++) {
                 if (tries == MAX_TRIES) {
@@ -67,12 +83,13 @@ final class SliceEditor {
     }
 
     /** False if the slice's layout changed meanwhile. The same holds below. */
-    private boolean editRedis(SliceId id, RowEdit edit) {
+    private boolean editRedis(SliceId id, Edit edit) {
         Runnable continuity = calls.continuity();
         Slice slice = reader.read(id, Wanted.ALL_ROWS.inRedis());
+        edit.before().accept(slice.head(), slice.inRedis().values());
         for (Map.Entry<String, Piece> stored : slice.inRedis().entrySet()) {
             Piece piece = stored.getValue();
-            List<Piece> left = edit.apply(piece);
+            List<Piece> left = edit.rows().apply(piece);
             Bits leaving = piece instanceof Crowd ? piece.users() : Bits.empty();
             if (left.equals(List.of(piece))) {
                 continue;
@@ -86,20 +103,20 @@ final class SliceEditor {
                 compactor.wrote(id, true);
             }
             continuity.run();
-            if (!subtract(slice.head(), stored.getKey(), leaving)) {
+            if (!subtract(slice.head(), stored.getKey(), leaving, edit)) {
                 return false;
             }
         }
-        return slice.head().only() != null || !slice.head().has(SegmentDays.IN_REDIS) || reconcile(id);
+        return slice.head().only() != null || !slice.head().has(SegmentDays.IN_REDIS) || reconcile(id, edit);
     }
 
     /** Makes everyone the users of the rows. */
-    private boolean reconcile(SliceId id) {
+    private boolean reconcile(SliceId id, Edit edit) {
         Slice everyone = reader.read(id, Wanted.EVERYONE.inRedis());
         Bits withRows = reader.read(id, Wanted.ALL_ROWS.inRedis()).users();
         Bits leaving = everyone.users().minus(withRows);
         if (!leaving.isEmpty()) {
-            if (!subtract(everyone.head(), Slice.EVERYONE, leaving)) {
+            if (!subtract(everyone.head(), Slice.EVERYONE, leaving, edit)) {
                 return false;
             }
             // An event that came between the reading and the subtraction has just lost its place among everyone.
@@ -112,17 +129,17 @@ final class SliceEditor {
         return true;
     }
 
-    private boolean editArchive(SliceId id, RowEdit edit) {
+    private boolean editArchive(SliceId id, Edit edit) {
         Slice slice = reader.read(id, Wanted.ALL_ROWS);
+        edit.before().accept(slice.head(), slice.elsewhere());
         List<Piece> left = slice.elsewhere().stream()
-                .flatMap(piece -> edit.apply(piece).stream())
+                .flatMap(piece -> edit.rows().apply(piece).stream())
                 .toList();
         return left.equals(slice.elsewhere()) || archiver.replace(slice.head(), left);
     }
 
-    private boolean subtract(SliceHead head, String field, Bits users) {
-        return calls.await(Payload.append(
-                        head.id().call(SUBTRACT).arg(head.moves()).arg(field), users))
-                .toBoolean();
+    private boolean subtract(SliceHead head, String field, Bits users, Edit edit) {
+        Call call = Payload.append(head.id().call(SUBTRACT).arg(head.moves()).arg(field), users);
+        return calls.await(edit.irreplaceable() ? call.irreplaceable() : call).toBoolean();
     }
 }

@@ -1,6 +1,7 @@
 package io.rollcall.engine.deletion;
 
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.journal.IdLink;
 import io.rollcall.engine.journal.JournalSettings;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.Removal;
@@ -69,9 +70,16 @@ public final class Tombstones {
                     left = later.removal().leaves(left);
                 }
             }
-            return !users.isEmpty() && takenAt <= users.getOrDefault(ErasedUser.digestOf(event.user()), -1L)
-                    ? null
-                    : left;
+            return erased(event.user(), takenAt) ? null : left;
+        }
+
+        /** Whether either id of a link that was taken at some time has been erased since. */
+        public boolean ended(IdLink link, long takenAt) {
+            return erased(link.from(), takenAt) || erased(link.user(), takenAt);
+        }
+
+        private boolean erased(UserId user, long takenAt) {
+            return !users.isEmpty() && takenAt <= users.getOrDefault(ErasedUser.digestOf(user), -1L);
         }
 
         private void add(String note, long at) {

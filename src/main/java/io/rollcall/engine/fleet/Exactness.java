@@ -6,6 +6,7 @@ import io.quarkus.arc.All;
 import io.rollcall.engine.ingest.Outage;
 import io.rollcall.engine.ingest.Recorder;
 import io.rollcall.engine.journal.Instance;
+import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.redis.Topology;
 import io.rollcall.platform.time.RealTime;
@@ -17,6 +18,23 @@ import java.util.Optional;
 /** Knows whether Redis has every event that any instance has acknowledged. */
 @Singleton
 public final class Exactness {
+    /** Watches an app while an answer is read. */
+    public final class Watch {
+        private final App app;
+        private final Optional<String> before;
+
+        private Watch(App app) {
+            this.app = app;
+            before = settledAt(app);
+        }
+
+        /** Whether all that has been read since it began is exact. It blocks. */
+        public boolean exact() {
+            return before.isPresent() && before.equals(settledAt(app));
+        }
+    }
+
+    private final MergeBacklog merges;
     private final Recorder recorder;
     private final Roster roster;
     private final DataLoss loss;
@@ -33,7 +51,9 @@ public final class Exactness {
             Topology topology,
             Instance self,
             @All List<PendingWrites> pending,
+            MergeBacklog merges,
             MeterRegistry meters) {
+        this.merges = merges;
         this.pending = pending;
         this.recorder = recorder;
         this.roster = roster;
@@ -53,9 +73,24 @@ public final class Exactness {
                 .register(meters);
     }
 
-    /** Ask before reading, and again after: an answer about an app is exact if both say so. */
+    /** Call this before reading anything for an answer about an app. It blocks. */
+    public Watch watch(App app) {
+        return new Watch(app);
+    }
+
+    /** Whether an answer that was read at this instant would be exact. It blocks. */
     public boolean exact(App app) {
-        return exact() && pending.stream().noneMatch(writes -> writes.pendingFor(app));
+        return settledAt(app).isPresent();
+    }
+
+    /** The stamp of the app's last merge, unless something is missing or on the move. */
+    private Optional<String> settledAt(App app) {
+        if (!exact() || pending.stream().anyMatch(writes -> writes.pendingFor(app))) {
+            return Optional.empty();
+        }
+        return Optional.of(merges.state(app))
+                .filter(MergeBacklog.State::isSettled)
+                .map(MergeBacklog.State::stamp);
     }
 
     /** Whether Redis has every event of every app. */

@@ -1,6 +1,7 @@
 package io.rollcall.engine.ingest;
 
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.journal.IdLink;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.model.Warnings;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the events of a request. A large one goes in chunks, so that its events never all wait in memory. */
@@ -23,17 +25,19 @@ public final class Intake {
     /**
      * What became of a source's events.
      *
-     * @param skipped those whose id means no user
+     * @param skipped those whose id means no user, and those of visitors whom the app does not count
      * @param warnings say which names were stored as {@link Vocabulary#OTHER}
      */
     public record Outcome(Durability durability, long accepted, long skipped, List<String> warnings) {}
 
     private final Recorder recorder;
+    private final Linker linker;
     private final Vocabulary vocabulary;
     private final IngestCounters counters;
 
-    Intake(Recorder recorder, Vocabulary vocabulary, IngestCounters counters) {
+    Intake(Recorder recorder, Linker linker, Vocabulary vocabulary, IngestCounters counters) {
         this.recorder = recorder;
+        this.linker = linker;
         this.vocabulary = vocabulary;
         this.counters = counters;
     }
@@ -47,6 +51,13 @@ public final class Intake {
     public Uni<Outcome> take(App app, EventSource source) {
         Request request = new Request(app, source);
         return request.recordRest().map(request::outcome);
+    }
+
+    /** Ends when some links are safe. There may be as many as a chunk has events. */
+    public Uni<Durability> link(App app, List<IdLink> links) {
+        return linker.readyIfAble(app, List.of(), links)
+                .chain(readied -> recorder.record(app, readied))
+                .invoke(() -> linker.written(app));
     }
 
     private final class Request {
@@ -70,6 +81,29 @@ public final class Intake {
                     event -> event.hasAmount() && event.user().meansNoUser(app) ? event.by(Event.GUEST) : event);
             chunk.removeIf(event -> event.user().meansNoUser(app));
             skipped += read - chunk.size();
+            List<IdLink> links = source.links().stream()
+                    .filter(link -> !link.meansNoUser(app))
+                    .toList();
+            Uni<Durability> kept = record(chunk, links);
+            return source.ended()
+                    ? kept
+                    : kept.emitOn(Infrastructure.getDefaultWorkerPool())
+                            .chain(first -> recordRest().map(first::and));
+        }
+
+        Uni<Durability> record(List<Event> chunk, List<IdLink> links) {
+            if (Linker.isPlain(chunk, links)) {
+                return record(new Linker.Readied(chunk, links, false));
+            }
+            Uni<Durability> kept = linker.readyIfAble(app, chunk, links).chain(readied -> {
+                skipped += chunk.size() - readied.events().size();
+                return record(readied);
+            });
+            return links.isEmpty() ? kept : kept.invoke(() -> linker.written(app));
+        }
+
+        private Uni<Durability> record(Linker.Readied batch) {
+            List<Event> chunk = batch.events();
             accepted += chunk.size();
             Predicate<Combination> fitting = vocabulary.fitting(app);
             Set<Combination> doubtful = new HashSet<>();
@@ -78,13 +112,11 @@ public final class Intake {
                     doubtful.add(event.combination());
                 }
             }
-            Uni<Durability> kept = doubtful.isEmpty()
-                    ? recorder.record(app, equal.number(chunk))
-                    : admit(doubtful).chain(stored -> recorder.record(app, equal.number(fit(chunk, stored))));
-            return source.ended()
-                    ? kept
-                    : kept.emitOn(Infrastructure.getDefaultWorkerPool())
-                            .chain(first -> recordRest().map(first::and));
+            Supplier<Uni<Durability>> numbered =
+                    () -> recorder.record(app, new Linker.Readied(equal.number(chunk), batch.links(), batch.unready()));
+            return doubtful.isEmpty()
+                    ? numbered.get()
+                    : admit(doubtful).invoke(stored -> fit(chunk, stored)).chain(numbered::get);
         }
 
         Outcome outcome(Durability durability) {
@@ -100,7 +132,7 @@ public final class Intake {
                     : vocabulary.admit(app, doubtful);
         }
 
-        private List<Event> fit(List<Event> events, Map<Combination, Combination> stored) {
+        private void fit(List<Event> events, Map<Combination, Combination> stored) {
             Warnings noted = warnings == null ? vocabulary.warnings() : warnings;
             warnings = noted;
             events.replaceAll(event -> {
@@ -112,7 +144,6 @@ public final class Intake {
                 noted.note(given, kept);
                 return event.with(kept);
             });
-            return events;
         }
     }
 }

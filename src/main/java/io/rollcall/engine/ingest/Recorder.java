@@ -42,9 +42,14 @@ public final class Recorder {
 
     /** Ends when the events are safe. Their names count, whatever the app's limit: see {@link Intake}. */
     Uni<Durability> record(App app, List<Event> events) {
-        return events.isEmpty()
+        return record(app, new Linker.Readied(events, List.of(), false));
+    }
+
+    /** The same with links. */
+    Uni<Durability> record(App app, Linker.Readied batch) {
+        return batch.events().isEmpty() && batch.links().isEmpty()
                 ? Uni.createFrom().item(Durability.IN_REDIS)
-                : Uni.createFrom().emitter(caller -> take(app, events, caller));
+                : Uni.createFrom().emitter(caller -> take(app, batch, caller));
     }
 
     /** The same for one event, which is skipped if its id means no user. */
@@ -78,14 +83,18 @@ public final class Recorder {
         return journal.end();
     }
 
-    private void take(App app, List<Event> events, UniEmitter<? super Durability> caller) {
+    private void take(App app, Linker.Readied batch, UniEmitter<? super Durability> caller) {
+        List<Event> events = batch.events();
         requireRoom();
-        DatedEvents dated = new DatedEvents(app, events);
-        ByteBuffer record =
-                RecordFormat.write(new Batch(app.name(), app.incarnation(), RealTime.CLOCK.millis(), events));
+        DatedEvents dated = new DatedEvents(app, events, batch.links());
+        ByteBuffer record = RecordFormat.write(
+                new Batch(app.name(), app.incarnation(), RealTime.CLOCK.millis(), events, batch.links()));
         PendingAck ack = new PendingAck(caller, journal);
         int bytes = record.remaining();
         synchronized (this) {
+            if (batch.unready() && queue.isQueueing()) {
+                queue.fallBehind("it did not say which ids are linked");
+            }
             long end = journal.append(record);
             counters.accepted(events.size());
             queue.offer(new WriteQueue.Entry(ack, dated, end - bytes, end));

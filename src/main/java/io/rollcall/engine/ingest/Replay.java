@@ -4,6 +4,7 @@ import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.deletion.Tombstones;
 import io.rollcall.engine.journal.Batch;
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.journal.IdLink;
 import io.rollcall.engine.journal.Instance;
 import io.rollcall.engine.journal.Journal;
 import io.rollcall.engine.kept.KeptCompactor;
@@ -50,6 +51,7 @@ public final class Replay {
     private final Assignments assignments;
     private final Compactor compactor;
     private final KeptCompactor keeping;
+    private final Linker linker;
     private final StoreVersion version;
     private final jakarta.enterprise.event.Event<EventsLost> lost;
 
@@ -65,6 +67,7 @@ public final class Replay {
             Assignments assignments,
             Compactor compactor,
             KeptCompactor keeping,
+            Linker linker,
             StoreVersion version,
             jakarta.enterprise.event.Event<EventsLost> lost) {
         this.recorder = recorder;
@@ -79,6 +82,7 @@ public final class Replay {
         this.assignments = assignments;
         this.compactor = compactor;
         this.keeping = keeping;
+        this.linker = linker;
         this.version = version;
         this.lost = lost;
     }
@@ -139,6 +143,10 @@ public final class Replay {
         private List<DatedEvents.Run> chunk = new ArrayList<>();
         private Future<?> inFlight = Future.succeededFuture();
         private int chunkEvents;
+
+        /** The journal position up to which all is in the chunk, or sent. */
+        private long gathered;
+
         private int chunkLimit = FIRST_CHUNK_EVENTS;
 
         Attempt(RoundWriter writer) {
@@ -165,6 +173,7 @@ public final class Replay {
         private void replay(long from, long to) {
             journal.read(from, to, (batch, end) -> {
                 appOf(batch).ifPresent(app -> gather(app, batch));
+                gathered = end;
                 if (chunkEvents >= chunkLimit) {
                     send(end);
                     chunkLimit = Math.min(2 * chunkLimit, MAX_CHUNK_EVENTS);
@@ -190,8 +199,20 @@ public final class Replay {
                     }
                 }
             }
-            chunk.add(new DatedEvents(app, kept).all());
-            chunkEvents += kept.size();
+            List<IdLink> links = batch.links().stream()
+                    .filter(link -> !deleted.ended(link, batch.takenAt()))
+                    .toList();
+            linker.announced(app, links).await().indefinitely();
+            if (Linker.isNeeded(app, kept, links)) {
+                // It goes by what Redis holds, which must be all that came before.
+                send(gathered);
+                await(inFlight);
+                Linker.Readied readied = linker.ready(app, kept, links).await().indefinitely();
+                kept = readied.events();
+                links = readied.links();
+            }
+            chunk.add(new DatedEvents(app, kept, links).all());
+            chunkEvents += kept.size() + links.size();
         }
 
         /** Sends the chunk without waiting for it, so that the next one is read meanwhile. */

@@ -3,8 +3,10 @@ package io.rollcall.engine.ingest;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.journal.IdLink;
 import io.rollcall.engine.kept.KeptBuffer;
 import io.rollcall.engine.kept.KeptCompactor;
+import io.rollcall.engine.people.Links;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.write.Placer;
@@ -34,6 +36,7 @@ final class Round {
     private final KeptBuffer kept;
     private final BitSet partitions = new BitSet();
     private final List<String> names = new ArrayList<>();
+    private final List<IdLink> links = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
 
     Round(App app, RecentWrites allRecent, Compactor compactor, KeptCompactor keeping) {
@@ -46,8 +49,13 @@ final class Round {
     }
 
     void add(DatedEvents.Run run) {
+        DatedEvents batch = run.of();
         for (int i = run.from(); i < run.to(); i++) {
-            placer.add(run.of().events.get(i), run.of().days[i]);
+            if (i < batch.size()) {
+                placer.add(batch.events.get(i), batch.days[i]);
+            } else {
+                links.add(batch.links.get(i - batch.size()));
+            }
         }
     }
 
@@ -61,6 +69,7 @@ final class Round {
         slices.drain();
         kept.drain();
         ListUtils.partition(names, MAX_NAMES).forEach(some -> steps.add(0, Step.names(app, some)));
+        ListUtils.partition(links, Links.MAX_A_CALL).forEach(some -> steps.add(Step.links(app, some)));
         return steps;
     }
 

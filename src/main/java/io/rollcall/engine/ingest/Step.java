@@ -2,7 +2,9 @@ package io.rollcall.engine.ingest;
 
 import io.rollcall.engine.days.DayWrites;
 import io.rollcall.engine.days.SliceId;
+import io.rollcall.engine.journal.IdLink;
 import io.rollcall.engine.kept.KeptWrite;
+import io.rollcall.engine.people.Links;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Assignments;
@@ -20,6 +22,7 @@ import java.util.function.Consumer;
 record Step(int partition, int cost, Consumer<Call> arguments) {
     private static final int COST_OF_ID = 8;
     private static final int COST_OF_SLICE = 15;
+    private static final int COST_OF_LINK = 15;
 
     static Step ids(App app, Assignments.Lookup lookup) {
         return new Step(lookup.partition(), COST_OF_ID * lookup.ids().size(), call -> {
@@ -51,6 +54,13 @@ record Step(int partition, int cost, Consumer<Call> arguments) {
                         .arg(2L + KeptWrite.ARGUMENTS)
                         .arg(DayNumbers.of(slice.day()))
                         .arg(slice.segment())));
+    }
+
+    static Step links(App app, List<IdLink> links) {
+        return new Step(Partitions.HOME, COST_OF_LINK * links.size(), call -> {
+            call.arg("links").arg(app.prefix(Partitions.HOME)).arg(3L + 2L * links.size());
+            Links.appendTo(call, app, "", links);
+        });
     }
 
     static Step rows(SliceId slice, Block block) {

@@ -30,6 +30,7 @@ public final class WriteQueue {
     private static final long SHORT_ROUNDS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private static final int LOOKUP_WEIGHT = 4;
+    private static final int LINK_WEIGHT = 8;
     private static final int SMALL_BATCH = 16;
 
     /** How many times longer a caller may wait while calls are answered: to wait is what slows a flood of events. */
@@ -89,11 +90,16 @@ public final class WriteQueue {
         return stored;
     }
 
+    /** False while batches are left to the journal. */
+    synchronized boolean isQueueing() {
+        return queueing;
+    }
+
     /** Takes a batch, in the journal's order; {@link #pump} sends it. */
     synchronized void offer(Entry batch) {
         offered = batch.end;
         if (queueing) {
-            (batch.events.size() <= SMALL_BATCH ? small : large).add(batch);
+            (batch.events.items() <= SMALL_BATCH ? small : large).add(batch);
             counters.queued(batch.events.size());
         } else {
             defer(batch);
@@ -214,14 +220,21 @@ public final class WriteQueue {
         for (int weight = 0; weight < most && !queue.isEmpty(); ) {
             Entry batch = queue.element();
             int from = batch.sent;
-            while (weight < most && batch.sent < batch.events.size()) {
-                weight += batch.events.hasDirectId(batch.sent++) ? 1 : LOOKUP_WEIGHT;
+            while (weight < most && batch.sent < batch.events.items()) {
+                weight += weightOf(batch.events, batch.sent++);
             }
             runs.add(new DatedEvents.Run(batch.events, from, batch.sent));
-            if (batch.sent == batch.events.size()) {
+            if (batch.sent == batch.events.items()) {
                 finishing.add(queue.remove());
             }
         }
+    }
+
+    private static int weightOf(DatedEvents batch, int item) {
+        if (item >= batch.size()) {
+            return LINK_WEIGHT;
+        }
+        return batch.hasDirectId(item) ? 1 : LOOKUP_WEIGHT;
     }
 
     private long startOf(Queue<Entry> queue) {

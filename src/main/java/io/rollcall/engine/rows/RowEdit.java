@@ -6,43 +6,47 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a removal's events, or one user, out of pieces. It is for one thread. */
+/** Takes a removal's events, or some users, out of pieces. It is for one thread. */
 public final class RowEdit {
-    private static final int NO_ONE = -1;
 
     private final Function<Combination, @Nullable Combination> leaves;
-    private final int erased;
+    private final Bits erased;
 
-    private RowEdit(Function<Combination, @Nullable Combination> leaves, int erased) {
+    private RowEdit(Function<Combination, @Nullable Combination> leaves, Bits erased) {
         this.leaves = leaves;
         this.erased = erased;
     }
 
     /** An edit by a function that gives what is left of a combination: itself if it stays as it is, and null if its row goes. */
     public static RowEdit of(Function<Combination, @Nullable Combination> leaves) {
-        return new RowEdit(leaves, NO_ONE);
+        return new RowEdit(leaves, Bits.empty());
     }
 
     public static RowEdit erasing(int offset) {
-        return new RowEdit(combination -> combination, offset);
+        return erasing(Bits.of(offset));
+    }
+
+    public static RowEdit erasing(Bits offsets) {
+        return new RowEdit(combination -> combination, offsets);
     }
 
     /** What is left of a piece, which is a list of just that piece if nothing changes. */
     public List<Piece> apply(Piece piece) {
-        if (erased != NO_ONE && !piece.users().contains(erased)) {
+        boolean erasing = !erased.isEmpty();
+        if (erasing && piece.users().andCount(erased) == 0) {
             return List.of(piece);
         }
         if (piece instanceof Crowd crowd) {
             Combination left = leaves.apply(crowd.combination());
-            if (erased == NO_ONE && crowd.combination().equals(left)) {
+            if (!erasing && crowd.combination().equals(left)) {
                 return List.of(piece);
             }
-            Bits users = erased == NO_ONE ? crowd.users() : crowd.users().minus(Bits.of(erased));
+            Bits users = crowd.users().minus(erased);
             return left == null || users.isEmpty() ? List.of() : List.of(new Crowd(left, users).compact());
         }
         CombinationNumbers numbers = new CombinationNumbers();
         Rows kept = new Rows(numbers);
-        boolean changed = erased != NO_ONE;
+        boolean changed = erasing;
         for (RowCursor row = piece.rows(); row.next(); ) {
             Combination before = Combination.parse(row.key());
             Combination left = leaves.apply(before);
@@ -50,7 +54,7 @@ public final class RowEdit {
             if (left != null) {
                 int number = numbers.of(left);
                 row.forEach(offset -> {
-                    if (offset != erased) {
+                    if (!erased.contains(offset)) {
                         kept.add(number, offset);
                     }
                 });

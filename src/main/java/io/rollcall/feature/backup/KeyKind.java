@@ -3,6 +3,7 @@ package io.rollcall.feature.backup;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.people.Links;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.time.DayNumbers;
 import io.rollcall.platform.time.Days;
@@ -29,6 +30,10 @@ enum KeyKind {
     NAMES(Type.SET, "flags", "audiences", "definitions:retired", "counter:_:users"),
     LIST_ENTRIES(Type.HASH, "lists:entries"),
     HASH(Type.HASH, "definitions:_", "reports", "counter:_:state", "sign-ins:made-up:#:#"),
+    LINKS(Type.HASH, "links:to:[0-9a-f]{3}"),
+    /** A restore has all links merged again, which makes these anew. */
+    MERGING(Type.NONE, "links:(of:_|queue|stamp|partitions)", "merged:#", "strays"),
+
     /** In files of version 1 alone, as are {@code names} and {@code seen}. */
     EXPIRED(Type.HASH, "expired"),
     /** In the file in another form, from which a restore makes these anew. */
@@ -104,6 +109,7 @@ enum KeyKind {
                 values.size() % 2 == 0
                         && IntStream.range(0, values.size() / 2)
                                 .allMatch(i -> isExpiryMark(text(values.get(2 * i + 1))));
+            case LINKS -> Links.areStoredLinks(values);
             default -> values.isEmpty() || (values.size() == 1 && values.get(0).length <= Position.SEGMENT_BYTES);
         };
     }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.rollcall.engine.ingest.EventSource;
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.journal.IdLink;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Rejections;
 import io.rollcall.platform.http.body.JsonMistakes;
@@ -16,11 +17,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * The events in a request's body, a chunk at a time: one object, an array of them, or one a line. A bad event costs
+ * The events or links in a request's body, a chunk at a time: one object, an array of them, or one a line. A bad event costs
  * only itself, and so does a line that is not JSON. Broken JSON of any other shape is refused whole, since nothing
  * tells where its next event begins.
  */
@@ -33,7 +36,8 @@ final class EventBody implements EventSource {
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
     private final byte[] body;
-    private final EventFields fields;
+    private final ObjectFields fields;
+    private final Set<IdLink> links = new LinkedHashSet<>();
     private final Rejections rejections;
     private final boolean array;
     private boolean byLine;
@@ -43,7 +47,7 @@ final class EventBody implements EventSource {
     private long place;
     private boolean ended;
 
-    EventBody(byte[] body, boolean jsonLines, EventFields fields, Rejections rejections) {
+    EventBody(byte[] body, boolean jsonLines, ObjectFields fields, Rejections rejections) {
         this.body = body;
         this.fields = fields;
         this.rejections = rejections;
@@ -51,7 +55,7 @@ final class EventBody implements EventSource {
         int start = Arrays.mismatch(body, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length ? BYTE_ORDER_MARK.length : 0;
         parserOffset = skipBlanks(start);
         if (parserOffset == body.length) {
-            throw refused(1, "the body is empty; send an event like {\"user\": \"42\"}, or many");
+            throw refused(1, "the body is empty; send an object like {\"user\": \"42\"}, or many");
         }
         array = !jsonLines && body[parserOffset] == '[';
         parserOffset = start;
@@ -68,7 +72,7 @@ final class EventBody implements EventSource {
         boolean first = place == 0;
         List<Event> events = new ArrayList<>();
         try {
-            while (!ended && events.size() < most) {
+            while (!ended && events.size() < most && links.size() < most) {
                 if (array) {
                     readElement(events);
                 } else {
@@ -83,6 +87,13 @@ final class EventBody implements EventSource {
             throw notJson(e);
         }
         return events;
+    }
+
+    @Override
+    public List<IdLink> links() {
+        List<IdLink> met = List.copyOf(links);
+        links.clear();
+        return met;
     }
 
     private void readElement(List<Event> events) throws IOException {
@@ -116,7 +127,7 @@ final class EventBody implements EventSource {
 
     private void readEvent(List<Event> events, long line, int depth) throws IOException {
         try {
-            events.add(fields.read(json));
+            fields.read(json, line, events, links);
         } catch (BadInput bad) {
             while (json.getParsingContext().getNestingDepth() > depth) {
                 json.nextToken();

@@ -1,14 +1,18 @@
 package io.rollcall.feature.events;
 
+import static io.rollcall.feature.events.ObjectFields.once;
+import static io.rollcall.feature.events.ObjectFields.text;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.journal.IdLink;
 import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.Combinations;
 import io.rollcall.engine.model.EventIds;
 import io.rollcall.engine.model.Tag;
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.time.AppCalendar;
@@ -17,11 +21,13 @@ import io.rollcall.platform.time.Times;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns JSON objects into events. It is for one request, whose events often repeat the one before. */
-final class EventFields {
+final class EventFields implements ObjectFields {
+    private final App app;
     private final Combinations combinations;
     private final AppCalendar calendar;
     private final Instant now;
@@ -30,19 +36,21 @@ final class EventFields {
     private String lastTime = "";
     private @Nullable Moment lastMoment;
 
-    EventFields(Combinations combinations, AppCalendar calendar, Instant now) {
+    EventFields(Combinations combinations, App app, Instant now) {
         this.combinations = combinations;
-        this.calendar = calendar;
+        this.app = app;
+        calendar = app.calendar();
         this.now = now;
         present = new Moment.Exact(now);
     }
 
-    /** Reads the value that the parser is at. After a {@link BadInput}, the parser may be anywhere within it. */
-    Event read(JsonParser json) throws IOException {
+    @Override
+    public void read(JsonParser json, long line, List<Event> events, Collection<IdLink> links) throws IOException {
         if (json.currentToken() != JsonToken.START_OBJECT) {
             throw new BadInput("an event is a JSON object; write it like {\"user\": \"42\"}");
         }
         UserId user = null;
+        UserId visitor = null;
         Moment moment = null;
         String event = null;
         List<String> tagged = null;
@@ -53,6 +61,8 @@ final class EventFields {
             boolean given = json.nextToken() != JsonToken.VALUE_NULL;
             switch (field) {
                 case "user" -> user = once(field, user, given ? user(json) : null);
+                case "anonymousId" ->
+                    visitor = once(field, visitor, given ? UserId.anonymous(text(json, field)) : null);
                 case "time" -> moment = once(field, moment, given ? moment(json) : null);
                 case "event" -> event = once(field, event, given ? text(json, "event") : null);
                 case "tags" -> tagged = once(field, tagged, given ? tags(json) : null);
@@ -62,21 +72,26 @@ final class EventFields {
                 case "id" -> id = once(field, id, given ? EventIds.parse(field, text(json, field)) : null);
                 default ->
                     throw new BadInput(
-                            "the field %s is unknown; an event has user, event, time, tags, amount, currency and id"
+                            "the field %s is unknown; an event has user, anonymousId, event, time, tags, amount, currency and id"
                                     .formatted(quote(field)));
             }
         }
-        if (user == null && amount == null) {
+        boolean known = user != null && (visitor == null || !user.meansNoUser(app));
+        UserId actor = known ? user : visitor;
+        if (actor == null && amount == null) {
             throw new BadInput("user is missing; give an id, like {\"user\": \"42\"}");
         }
         List<String> allTags = tagged == null ? List.of() : tagged;
         Event read = new Event(
-                user == null ? Event.GUEST : user,
+                actor == null ? Event.GUEST : actor,
                 moment == null ? present : moment,
                 combinations.of(event, currency == null ? allTags : withCurrency(allTags, currency)),
                 amount == null ? Amounts.NONE : amount,
                 id == null ? EventIds.NONE : id);
-        return moment == null ? read.timedOnArrival() : read;
+        events.add(moment == null ? read.timedOnArrival() : read);
+        if (known && visitor != null) {
+            links.add(new IdLink(visitor, read.user()));
+        }
     }
 
     private static List<String> withCurrency(List<String> tags, String currency) {
@@ -97,13 +112,6 @@ final class EventFields {
             throw new BadInput("amount is an object or array; give a number, like 12.50");
         }
         return Amounts.parse("amount", json.getText());
-    }
-
-    private static <T> @Nullable T once(String field, @Nullable T before, @Nullable T value) {
-        if (before != null) {
-            throw new BadInput("the field %s is given twice; give it once".formatted(field));
-        }
-        return value;
     }
 
     private static UserId user(JsonParser json) throws IOException {
@@ -139,15 +147,5 @@ final class EventFields {
             }
         }
         return tags;
-    }
-
-    /** A string, or a whole number as it was written. A fraction or an exponent may already have lost digits. */
-    private static String text(JsonParser json, String name) throws IOException {
-        JsonToken token = json.currentToken();
-        if (token == JsonToken.VALUE_STRING || token == JsonToken.VALUE_NUMBER_INT) {
-            return json.getText();
-        }
-        String found = token.isScalarValue() ? quote(json.getText()) : "an object or array";
-        throw new BadInput("%s is %s; give text in double quotes, or a whole number".formatted(name, found));
     }
 }

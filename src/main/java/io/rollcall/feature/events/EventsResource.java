@@ -48,7 +48,7 @@ public final class EventsResource {
             @RestHeader("Content-Type") String type,
             @Context HttpServerResponse response,
             byte[] body) {
-        boolean jsonLines = type.startsWith(JSON_LINES) || type.startsWith("application/jsonl");
+        boolean jsonLines = isJsonLines(type);
         return apps.recent(app)
                 .chain(found -> events.take(found, body, jsonLines))
                 .map(outcome -> {
@@ -56,5 +56,9 @@ public final class EventsResource {
                     response.setStatusCode(outcome.durability() == Durability.IN_REDIS ? 200 : 202);
                     return outcome.receipt();
                 });
+    }
+
+    static boolean isJsonLines(String type) {
+        return type.startsWith(JSON_LINES) || type.startsWith("application/jsonl");
     }
 }

@@ -42,7 +42,7 @@ final class PostedEvents {
     Uni<Taken> take(App app, byte[] body, boolean jsonLines) {
         intake.requireRoom();
         Rejections rejections = new Rejections();
-        EventFields fields = new EventFields(combinations, app.calendar(), clock.instant());
+        EventFields fields = new EventFields(combinations, app, clock.instant());
         return intake.take(app, new EventBody(body, jsonLines, fields, rejections))
                 .map(outcome -> taken(outcome, rejections));
     }

@@ -20,6 +20,11 @@ public final class Rejections {
         }
     }
 
+    /** Whether a further line would only be counted. */
+    public boolean isFull() {
+        return count >= KEPT;
+    }
+
     public long count() {
         return count;
     }

@@ -2,11 +2,13 @@ package io.rollcall.platform.ids;
 
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.redis.Call;
+import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.RedisDown;
 import io.rollcall.platform.redis.Script;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
+import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -145,6 +147,16 @@ public final class Dictionary {
                     .forEach(packed -> users.add(PackedIds.unpack(packed.toBytes())));
         }
         return users;
+    }
+
+    /** The Redis bitmap of a segment's positions that were given to anonymous ids. Blocks. */
+    public byte[] anonymous(App app, int segment) {
+        int nth = Math.max(0, segment - Position.FIRST_HASHED_SEGMENT) / Partitions.COUNT;
+        Response bitmap = Position.isDirect(segment)
+                ? null
+                : calls.await(Call.of(Command.GET, prefix(app, segment) + "ids:anonymous:" + nth)
+                        .bulk());
+        return bitmap == null ? new byte[0] : bitmap.toBytes();
     }
 
     /** Removes an id from the dictionary that gave it a position. That position is never given out again. */

@@ -1,4 +1,5 @@
 --include engine/days/slices.lua
+--include engine/days/strays.lua
 
 local function varint(number)
   return number < 128 and string.char(number) or string.char(number % 128 + 128) .. varint(math.floor(number / 128))
@@ -57,9 +58,11 @@ local function add_piece(slice, only, field, block, users, stamp)
 end
 
 -- The same for the piece that DayWrites.java put in ARGV, with flags for its slice.
-local function add_from_arguments()
+local function add_from_arguments(is_new)
   local prefix, day, segment, stamp, flags, only, field, block = unpack(ARGV, 1, 8)
   local slice = open_slice(prefix, day, segment)
   slice.flags = bit.bor(slice.flags, tonumber(flags))
-  add_piece(slice, only, field, block, payload_from(9), stamp)
+  local users = payload_from(9)
+  add_piece(slice, only, field, block, users, stamp)
+  if is_new then note_strays(prefix, day, segment, users, stamp) end
 end

@@ -4,10 +4,13 @@
 local function note_removal(slice, stamp)
   local windows = slice.prefix .. 'windows:' .. slice.segment
   for _, name in ipairs(redis.call('HKEYS', windows)) do
-    local key = segment_key(slice.prefix, 'window:' .. name, slice.segment)
-    redis.call('UNLINK', key, key .. '~')
+    local first, last = string.match(name, '(%d+)-(%d+)$')
+    if not first or (first <= slice.day and slice.day <= last) then
+      local key = segment_key(slice.prefix, 'window:' .. name, slice.segment)
+      redis.call('UNLINK', key, key .. '~')
+      redis.call('HDEL', windows, name)
+    end
   end
-  redis.call('UNLINK', windows)
   redis.call('HSET', slice.index, 'edition', stamp)
   slice.stamp = stamp
 end

@@ -4,6 +4,7 @@
 --
 -- Each step is a word, an app's prefix, the number of its other arguments, and those:
 --   ids     what `find_or_assign` takes as `home`, and tokens
+--   links   what `link_all` takes
 --   names   event names and tag values
 --   rows    day, segment, the block's one combination or "", its field, the block, the highest offset, offsets
 --   kept    day, segment, and what `add_kept` takes
@@ -12,6 +13,7 @@
 --include engine/model/names.lua
 --include engine/days/adding.lua
 --include engine/kept/blocks.lua
+--include engine/people/links.lua
 local lane, instance, mark, revision, stamp, next_mark = unpack(ARGV, 1, 6)
 local found_revision, found_mark = read_lane(lane, instance)
 if found_mark ~= mark or found_revision ~= revision then return { 0, found_mark, found_revision } end
@@ -24,8 +26,11 @@ while at < #ARGV do
     local day, segment, only, field, block, top = unpack(ARGV, first, first + 5)
     local users = { top = tonumber(top), offsets = { unpack(ARGV, first + 6, last) } }
     add_piece(open_slice(prefix, day, segment), only, field, block, users, stamp)
+    note_strays(prefix, day, segment, users, stamp)
   elseif step == 'kept' then
     add_kept(prefix, ARGV[first], ARGV[first + 1], stamp, first + 2)
+  elseif step == 'links' then
+    link_all(prefix, first, last)
   elseif step == 'ids' then
     reply[#reply + 1] = find_or_assign(prefix, ARGV[first], first + 1, last)
   else

@@ -11,6 +11,7 @@ for i = 3, #ARGV, 2 do
   if not held then
     if hash_at(prefix, position) ~= 0 then return 0 end
     redis.call('HSET', bucket, packed, ARGV[i + 1])
+    note_if_anonymous(prefix, packed, position)
     local page, at = back_page(prefix, position)
     reserve(page, redis.call('STRLEN', page), at + 4)
     redis.call('SETRANGE', page, at, string.sub(token, 2, 5))

@@ -4,6 +4,7 @@
 --   ids:N        bucket N: packed id -> position
 --   ids:N+       the same for ids over 64 bytes, one of which would unpack a whole listpack
 --   ids:back:P   page P of four hash bytes per position, which lead back to the id's bucket
+--   ids:anonymous:N   a bit for each position of the dictionary's N-th segment, set for anonymous ids
 --
 -- The app's home dictionary has the same keys after `home:`. `ids:home` is its state: "sealed", or the lineage of the
 -- servers on which it was opened, a blank, and how many ids it takes. See HomeDictionary.java.
@@ -73,6 +74,13 @@ local function entry_of(prefix, token)
   return bucket_key(prefix, struct.unpack('>I4', token, 2), #packed > 64), packed
 end
 
+local function note_if_anonymous(prefix, packed, position)
+  if string.sub(packed, 1, 1) ~= 'a' then return end
+  local key, offset = string.format('%sids:anonymous:%d', prefix, position / SEGMENT_BITS), position % SEGMENT_BITS
+  reserve(key, redis.call('STRLEN', key), math.floor(offset / 8) + 1)
+  redis.call('SETBIT', key, string.format('%d', offset), '1')
+end
+
 -- Completes the entries of the newest ids, whose hash bytes are given: all on one page, and with no split among them.
 local function settle(prefix, hashes)
   local count, bytes = id_counts[prefix], table.concat(hashes)
@@ -95,6 +103,7 @@ local function assign(prefix, tokens, first, last, room)
     local position = not (was_new and open) and (redis.call('HGET', bucket, packed) or not open and -1)
     was_new = not position and redis.call('HSETNX', bucket, packed, string.format('%d', next_free)) == 1
     if was_new then
+      note_if_anonymous(prefix, packed, next_free)
       id_counts[prefix], hashes[#hashes + 1] = next_free + 1, string.sub(tokens[i], 2, 5)
       if (next_free + 1) % BUCKET_LOAD == 0 or (next_free + 1) % PAGE_IDS == 0 then
         settle(prefix, hashes)

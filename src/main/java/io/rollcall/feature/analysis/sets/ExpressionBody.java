@@ -17,6 +17,7 @@ public record ExpressionBody(
         @Nullable Active active,
         @Nullable String flag,
         @Nullable Boolean online,
+        @Nullable Boolean anonymous,
         @Nullable String list,
         @Nullable Arm arm,
         @Nullable FirstSeen firstSeen,

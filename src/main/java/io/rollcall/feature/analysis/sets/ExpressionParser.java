@@ -98,6 +98,7 @@ final class ExpressionParser {
                         active == null ? null : active(active, path + ".active"),
                         body.flag() == null ? null : named("flag", name(body.flag(), path + ".flag")),
                         body.online() == null ? null : online(body.online(), path + ".online"),
+                        body.anonymous() == null ? null : anonymous(body.anonymous(), path + ".anonymous"),
                         body.list() == null ? null : named("list", name(body.list(), path + ".list")),
                         arm == null ? null : arm(arm, path + ".arm"),
                         firstSeen == null ? null : ranges.firstSeen(firstSeen, path + ".firstSeen"),
@@ -118,7 +119,7 @@ final class ExpressionParser {
         if (given.size() != 1) {
             throw new BadInput(
                     "%s names %d sets (an empty list is none); give it exactly one of".formatted(path, given.size())
-                            + " active, flag, online, list, arm, firstSeen, streak, users, audience, and, or, xor, minus or not");
+                            + " active, flag, online, anonymous, list, arm, firstSeen, streak, users, audience, and, or, xor, minus or not");
         }
         return given.get(0);
     }
@@ -178,6 +179,14 @@ final class ExpressionParser {
                     + " {\"not\": {\"online\": true}}");
         }
         return named("online");
+    }
+
+    private static Expression anonymous(boolean anonymous, String path) {
+        if (!anonymous) {
+            throw new BadInput("%s is false; for the users who have logged in, write".formatted(path)
+                    + " {\"not\": {\"anonymous\": true}}");
+        }
+        return new Expression.Computed("anonymous", List.of());
     }
 
     private static Expression arm(ExpressionBody.Arm arm, String path) {

@@ -1,0 +1,86 @@
+package io.rollcall.engine.journal;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.rollcall.engine.rows.CombinationNumbers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Puts events aside in numbered piles, in bounded memory and a temporary file. It is for one thread. */
+public final class EventSpool implements AutoCloseable {
+    private static final int MAX_HELD = 32_768;
+
+    /** A record in the file. */
+    private record Written(long position, int bytes) {}
+
+    private final List<List<Event>> held = new ArrayList<>();
+    private final List<List<Written>> written = new ArrayList<>();
+    private @Nullable FileChannel file;
+
+    public EventSpool(int piles) {
+        for (int pile = 0; pile < piles; pile++) {
+            held.add(new ArrayList<>());
+            written.add(new ArrayList<>());
+        }
+    }
+
+    public void add(int pile, Event event) {
+        List<Event> events = held.get(pile);
+        events.add(event);
+        if (events.size() * held.size() >= MAX_HELD) {
+            written.get(pile).add(write(RecordFormat.write(new Batch("", "", 0, events))));
+            events.clear();
+        }
+    }
+
+    /** Gives a pile's events in the order in which they came. */
+    public void read(int pile, Consumer<Event> reader) {
+        CombinationNumbers known = new CombinationNumbers();
+        for (Written place : written.get(pile)) {
+            RecordFormat.read(read(place), 0, known).orElseThrow().events().forEach(reader);
+        }
+        held.get(pile).forEach(reader);
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeQuietly(file);
+    }
+
+    private Written write(ByteBuffer record) {
+        try {
+            if (file == null) {
+                file = FileChannel.open(
+                        Files.createTempFile("rollcall-import", ".events"), READ, WRITE, DELETE_ON_CLOSE);
+            }
+            Written place = new Written(file.position(), record.remaining());
+            while (record.hasRemaining()) {
+                file.write(record);
+            }
+            return place;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private ByteBuffer read(Written place) {
+        try {
+            ByteBuffer record = ByteBuffer.allocate(place.bytes());
+            IOUtils.readFully(Objects.requireNonNull(file).position(place.position()), record);
+            return record.flip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

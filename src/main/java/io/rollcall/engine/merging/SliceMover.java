@@ -1,0 +1,118 @@
+package io.rollcall.engine.merging;
+
+import io.rollcall.engine.days.Compactor;
+import io.rollcall.engine.days.DayWrites;
+import io.rollcall.engine.days.SegmentDays;
+import io.rollcall.engine.days.SliceHead;
+import io.rollcall.engine.days.SliceId;
+import io.rollcall.engine.deletion.SliceEditor;
+import io.rollcall.engine.people.Links;
+import io.rollcall.engine.rows.CombinationNumbers;
+import io.rollcall.engine.rows.Piece;
+import io.rollcall.engine.rows.RowCursor;
+import io.rollcall.engine.rows.RowEdit;
+import io.rollcall.engine.rows.Rows;
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.redis.Call;
+import io.rollcall.platform.redis.RedisCalls;
+import io.rollcall.platform.redis.Topology;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.collections4.ListUtils;
+
+/** Moves linked ids' rows out of one slice, into the same day's slices of their users. */
+@Singleton
+final class SliceMover {
+    private static final int CALLS_AT_ONCE = 8;
+
+    private final SliceEditor editor;
+    private final DayWrites writes;
+    private final Compactor compactor;
+    private final Links links;
+    private final RedisCalls calls;
+    private final Topology topology;
+
+    SliceMover(
+            SliceEditor editor,
+            DayWrites writes,
+            Compactor compactor,
+            Links links,
+            RedisCalls calls,
+            Topology topology) {
+        this.editor = editor;
+        this.writes = writes;
+        this.compactor = compactor;
+        this.links = links;
+        this.calls = calls;
+        this.topology = topology;
+    }
+
+    /** Blocks. The check runs before each write. */
+    void move(SliceId from, Moves moves, Runnable check) {
+        editor.edit(from, RowEdit.erasing(moves.offsets()), isIrreplaceable(), (head, pieces) -> {
+            Map<Integer, Rows> copies = copies(from.app(), pieces, moves);
+            if (!copies.isEmpty()) {
+                write(head, copies, check);
+            }
+        });
+    }
+
+    /** One server that loses a move has the backlog as it was before. In a Cluster, the backlog lies on another master. */
+    private boolean isIrreplaceable() {
+        return topology.lanes() > 1;
+    }
+
+    /** By the users' segments. */
+    private Map<Integer, Rows> copies(App app, Collection<Piece> pieces, Moves moves) {
+        Bits offsets = moves.offsets();
+        CombinationNumbers numbers = new CombinationNumbers();
+        Map<Integer, Rows> copies = new HashMap<>();
+        List<UserId> followed = new ArrayList<>();
+        for (Piece piece : pieces) {
+            Bits moving = piece.users().and(offsets);
+            if (moving.isEmpty()) {
+                continue;
+            }
+            followed.addAll(moves.newlyFound(moving));
+            for (RowCursor row = piece.rows(); row.next(); ) {
+                int combination = numbers.of(row.key());
+                row.forEach(offset -> {
+                    if (offsets.contains(offset)) {
+                        Position user = moves.userOf(offset);
+                        copies.computeIfAbsent(user.segment(), segment -> new Rows(numbers))
+                                .add(combination, user.offset());
+                    }
+                });
+            }
+        }
+        links.follow(app, followed, Links.ELSEWHERE).await().indefinitely();
+        return copies;
+    }
+
+    private void write(SliceHead from, Map<Integer, Rows> copies, Runnable check) {
+        List<Call> adding = new ArrayList<>();
+        copies.forEach((segment, rows) -> {
+            SliceId to = new SliceId(from.id().app(), from.id().day(), segment);
+            rows.pack()
+                    .forEach(piece ->
+                            adding.addAll(writes.adding(to, piece, from.flags() & SegmentDays.SINGLE_TAGS, true)));
+            compactor.wrote(to, true);
+        });
+        if (isIrreplaceable()) {
+            adding.forEach(Call::irreplaceable);
+        }
+        for (List<Call> some : ListUtils.partition(adding, CALLS_AT_ONCE)) {
+            check.run();
+            calls.awaitAll(some);
+        }
+        calls.replicated().await().indefinitely();
+        check.run();
+    }
+}
