@@ -1,8 +1,10 @@
 package io.rollcall.upgrade;
 
+import static io.rollcall.testing.TestApp.ok;
 import static java.util.Objects.requireNonNull;
 
 import io.restassured.path.json.JsonPath;
+import io.rollcall.platform.time.Days;
 import io.rollcall.testing.Machine;
 import io.rollcall.testing.RedisServer;
 import io.rollcall.testing.Service;
@@ -15,19 +17,19 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** One Redis and one archive, for instances of the released build and of this one. */
+/** One Redis and one archive, for instances of earlier releases and of this build. */
 final class Deployment implements AutoCloseable {
-    private static final Pattern RELEASED_DAY = Pattern.compile(":day:[^:]+:(\\d{8}):\\d+~?$");
+    private static final Pattern DAY = Pattern.compile(":day:(?:[^:]+:)?(\\d{8}):\\d+~?$");
 
     final RedisServer redis = RedisServer.start();
 
     private final Path archive = Machine.temporaryDirectory();
     private final List<Service> services = new ArrayList<>();
 
-    /** An instance of the released build, not yet started. */
-    Service released() {
-        var jar = requireNonNull(
-                System.getProperty("test.released"), "name the released jar with -Dtest.released, as .ci/run does");
+    /** An instance of the release whose keys have a version, not yet started. */
+    Service ofVersion(int version) {
+        var property = "test.version" + version;
+        var jar = requireNonNull(System.getProperty(property), "name its jar with -D" + property + ", as .ci/run does");
         return current().program(Path.of(jar).toAbsolutePath());
     }
 
@@ -58,16 +60,23 @@ final class Deployment implements AutoCloseable {
         }
     }
 
-    /** Waits until the released build has archived or expired an app's days before a date. */
+    /** Waits until an app's days before a date have been archived or have expired. */
     void awaitGoneBefore(TestApp app, LocalDate date) {
         Machine.await(
-                "old days to leave Redis", () -> releasedDays(app).stream().noneMatch(date::isAfter));
+                "old days to leave Redis", () -> days(app).stream().filter(Days.ALL::contains).noneMatch(date::isAfter));
     }
 
-    /** The day of each bitmap that Redis holds of an app in the released format. */
-    List<LocalDate> releasedDays(TestApp app) {
+    /** Waits until all apps can be asked about. */
+    static void awaitConverted(Service service) {
+        for (String name : ok(service.request().get("/v1/apps")).jsonPath().getList("apps.name", String.class)) {
+            Machine.await("the days of " + name, () -> TestApp.named(name).on(service).get("dau").statusCode() != 503);
+        }
+    }
+
+    /** The day of each bitmap that Redis holds of an app. */
+    private List<LocalDate> days(TestApp app) {
         return redis.keys("rc1:*:" + incarnation(app) + ":day:*").stream()
-                .flatMap(key -> RELEASED_DAY.matcher(key).results())
+                .flatMap(key -> DAY.matcher(key).results())
                 .map(day -> LocalDate.parse(day.group(1), DateTimeFormatter.BASIC_ISO_DATE))
                 .toList();
     }

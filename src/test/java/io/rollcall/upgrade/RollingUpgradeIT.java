@@ -18,11 +18,14 @@ import io.rollcall.upgrade.SeededEvents.Choice;
 import io.rollcall.upgrade.SeededEvents.Event;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** An instance of this build joins one of the released build, which then leaves. One test, since each step needs the last. */
+/** An instance of this build joins one of an earlier release, which then leaves, all under traffic. */
 @Tag("released")
 class RollingUpgradeIT {
     private static final int DAYS = 16;
@@ -32,40 +35,53 @@ class RollingUpgradeIT {
     private static final int LAST_RELEASED_AGO = 3;
 
     private final Deployment deployment = new Deployment();
-    private final Service released = deployment.released();
     private final Service current = deployment.current();
     private final TestApp shop = TestApp.named("shop");
     private final TestApp club = TestApp.named("club");
     private final SeededEvents log = new SeededEvents(Long.getLong("fuzz.seed", 1));
     private final List<Event> held = new ArrayList<>();
+    private int version;
+    private Service released;
 
     @AfterEach
     void stop() {
         deployment.close();
     }
 
-    @Test
-    void nothingIsLostOrMisread() {
+    @ParameterizedTest(name = "from version {0}")
+    @ValueSource(ints = {2, 1})
+    void nothingIsLostOrMisread(int from) {
+        version = from;
+        released = deployment.ofVersion(version);
         storeWithTheReleasedBuild();
+        var visitors = new Visitors(club, released);
         current.start();
         Machine.await("both on the roster", () -> instances(current) == 2 && instances(released) == 2);
+        visitors.sendTo(released, current);
 
         newInstanceHoldsEventsAndServesTheRest();
         newInstanceRefusesWhatTheReleasedOneWouldMisread();
         var backup = releasedInstanceWorksAsBefore();
 
+        visitors.sendTo(current);
         released.stop();
-        newInstanceCatchesUpAndConvertsTheDays();
-        twoTagsWorkFromTheFirstDayThatTheReleasedBuildDidNotStore(shop.on(current));
-        ok(TestApp.named("copy")
-                .on(current)
-                .request()
-                .contentType(ContentType.BINARY)
-                .body(backup)
-                .put("backup"));
-        assertProblem(TestApp.named("copy").on(current).get(twoTagsFrom(DAYS)), 409);
+        newInstanceCatchesUp();
+        int visited = visitors.stop();
+        Deployment.awaitExact(current);
+        assertEquals(visited, club.on(current).count("dau?event=visit"));
+        assertEquals(visited, club.on(current).count("dau?event=sign-in"));
+        assertEquals(visited, club.on(current).count("dau"));
+        assertEquals(false, ok(TestApp.named("default").on(current).get("")).path("keepEvents"));
+
+        var copy = TestApp.named("copy").on(current);
+        ok(copy.request().contentType(ContentType.BINARY).body(backup).put("backup"));
+        assertEquals(version == 1 ? 409 : 200, copy.get(twoTagsFrom(DAYS)).statusCode());
+        if (version == 1) {
+            twoTagsWorkFromTheFirstDayThatTheReleasedBuildDidNotStore(shop.on(current));
+        }
 
         assertNotEquals(0, released.launch().awaitExit(), released::log);
+        assertTrue(released.log().contains("Redis_holds_format_3"), released::log);
         Deployment.awaitExact(current);
         log.check(QuickClient.of(shop, current), DAYS);
     }
@@ -79,7 +95,8 @@ class RollingUpgradeIT {
                         .statusCode());
         assertEquals(201, club.on(released).put("", SeededEvents.settings("")).statusCode());
         ok(shop.on(released).post("events", log.add(log.next(600, DAYS - 1, LAST_RELEASED_AGO))));
-        answer(club, released, "POST sign-ins/ada");
+        ok(club.on(released).post("blacklist", Map.of("user", Visitors.BANNED)));
+        Machine.await("the ban", () -> !answer(club, released, "GET access?user=" + Visitors.BANNED).required("allowed").asBoolean());
         deployment.awaitGoneBefore(shop, TODAY.minusDays(HOT_DAYS - 1));
     }
 
@@ -87,18 +104,20 @@ class RollingUpgradeIT {
         held.addAll(log.next(500, DAYS - 1, 0));
         assertEquals(202, shop.on(current).post("events", held).statusCode());
 
-        log.check(QuickClient.of(shop, current), DAYS);
-        assertFalse(answer(shop, current, "GET mau").required("exact").asBoolean());
-        answer(club, current, "POST sign-ins/bob");
+        if (version == 1) {
+            assertProblem(shop.on(current).get("mau"), 503, "earlier release");
+        } else {
+            log.check(QuickClient.of(shop, current), DAYS);
+            assertFalse(answer(shop, current, "GET mau").required("exact").asBoolean());
+        }
+        ok(club.on(current).post("blacklist", Map.of("user", "eve")));
         answer(club, current, "PUT flags/member/users/bob");
         answer(club, current, "PUT flags/member/users/ada");
         answer(club, released, "PUT flags/member/users/bob");
         for (var service : List.of(current, released)) {
             // Two members, and not three: both builds give a user the same position.
             assertEquals(2, club.on(service).count("flags/member"));
-            assertEquals(
-                    1,
-                    answer(club, service, "GET sign-ins/bob").required("streak").asInt());
+            Machine.await("the ban", () -> !answer(club, service, "GET access?user=eve").required("allowed").asBoolean());
         }
     }
 
@@ -114,6 +133,8 @@ class RollingUpgradeIT {
         assertProblem(app.delete("days?from={from}&to={to}", TODAY.minusDays(DAYS), TODAY), 503);
         assertProblem(app.delete("users/{user}", log.busiest(".*")), 503);
         assertProblem(app.get("backup"), 503);
+        assertProblem(app.put("", "{\"keepEvents\": true}"), 503, "earlier release");
+        assertProblem(TestApp.named("new").on(current).put("", "{}"), 503, "earlier release");
     }
 
     /** Returns its backup. The erased user also has events that the new instance holds. */
@@ -129,20 +150,14 @@ class RollingUpgradeIT {
         assertTrue(held.removeIf(event -> event.user().equals(erased)));
 
         log.check(QuickClient.of(shop, released), DAYS);
-        log.check(QuickClient.of(shop, current), DAYS);
         return backup;
     }
 
-    private void newInstanceCatchesUpAndConvertsTheDays() {
+    private void newInstanceCatchesUp() {
         var app = QuickClient.of(shop, current);
         log.add(held);
-        Deployment.awaitExact(current);
-        Machine.await("the days to be converted", () -> {
-            boolean converted = deployment.releasedDays(shop).isEmpty();
-            log.check(app, DAYS);
-            return converted;
-        });
-        assertEquals(2, club.on(current).count("dau?event=sign-in"));
+        Deployment.awaitConverted(Deployment.awaitExact(current));
+        log.check(app, DAYS);
         ok(shop.on(current).post("events", log.add(log.next(200, DAYS - 1, 0))));
         log.check(app, DAYS);
     }

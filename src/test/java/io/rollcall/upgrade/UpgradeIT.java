@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.restassured.http.ContentType;
 import io.rollcall.testing.QuickClient;
 import io.rollcall.testing.Service;
@@ -32,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The released build stores a bit of everything and stops with a backlog. This build then starts on its Redis, archive
+ * The last release stores a bit of everything and stops with a backlog. This build then starts on its Redis, archive
  * and data directory. The tests that only read come first.
  */
 @Tag("released")
@@ -64,11 +65,17 @@ class UpgradeIT {
     private JsonNode estimates;
     private Service service;
 
+    /** That of the earlier release's keys. */
+    int version() {
+        return 2;
+    }
+
     @BeforeAll
     void storeWithTheReleasedBuildAndUpgrade() {
-        var released = Deployment.awaitExact(deployment.released().start());
+        var released = Deployment.awaitExact(deployment.ofVersion(version()).start());
         service = released;
         promises = ApiPromises.of(released);
+        ok(app("default").post("events", "{\"user\": \"ada\"}"));
         showcase("hot").fillAsReleased().arrive("42");
         showcase("archived").fillAsReleased();
         ok(app("archived").put("", "{\"hotDays\": 62}"));
@@ -82,7 +89,10 @@ class UpgradeIT {
         // This also leaves live windows behind.
         mixed.check(client("mixed"), DAYS);
         for (var name : List.of("hot", "archived", "expired")) {
-            answers.put(name, showcase(name).answers(questions(name)));
+            var given = showcase(name).answers(questions(name));
+            // The changelog says that these defaults have changed.
+            ((ObjectNode) given.required("GET ")).remove(List.of("noUser", "makeUpActivity", "refuseBlacklisted"));
+            answers.put(name, given);
             backups.put(name, ok(app(name).get("backup")).asByteArray());
         }
         estimates = deployment.withoutRedis(service, () -> showcase("sampled").answers(ESTIMATES));
@@ -93,7 +103,7 @@ class UpgradeIT {
         released.stop();
         deployment.redis.call("CONFIG", "SET", "maxmemory", "0");
         service = deployment.current().dataDir(released.dataDir());
-        Deployment.awaitExact(service.start());
+        Deployment.awaitConverted(Deployment.awaitExact(service.start()));
     }
 
     @AfterAll
@@ -125,6 +135,14 @@ class UpgradeIT {
         assertKeepsAnswers(
                 estimates,
                 deployment.withoutRedis(service, () -> showcase("sampled").answers(ESTIMATES)));
+    }
+
+    @Test
+    void upgradedAppsKeepNoEventsAndNewOnesDo() {
+        assertEquals(1, app("default").count("mau"));
+        assertEquals(false, ok(app("default").get("")).path("keepEvents"));
+        assertEquals(false, ok(app("mixed").get("")).path("keepEvents"));
+        assertEquals(true, app("new").put("", "{}").path("keepEvents"));
     }
 
     @Test

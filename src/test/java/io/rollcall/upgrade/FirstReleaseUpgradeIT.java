@@ -1,0 +1,9 @@
+package io.rollcall.upgrade;
+
+/** The same upgrade from the first release, whose days must be converted. */
+class FirstReleaseUpgradeIT extends UpgradeIT {
+    @Override
+    int version() {
+        return 1;
+    }
+}
