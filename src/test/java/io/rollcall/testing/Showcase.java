@@ -24,10 +24,11 @@ import java.util.stream.Stream;
 /** An app that uses every feature, and a question for every route that reads. */
 public record Showcase(TestApp app, QuickClient client) {
     /** No day is old enough for the archive, until a test says so. */
-    public static final String SETTINGS = """
-            {"timeZone": "Europe/Amsterdam", "weekStart": "SUNDAY", "dayStart": "04:00", "hotDays": 36600,
-             "directIds": {"from": 5, "to": 99999999}, "makeUpDays": 2, "presenceSeconds": 3600,
-             "refuseBlacklisted": false}""";
+    private static final String FIRST_SETTINGS = """
+            "timeZone": "Europe/Amsterdam", "weekStart": "SUNDAY", "dayStart": "04:00", "hotDays": 36600,
+            "directIds": {"from": 5, "to": 99999999}, "makeUpDays": 2, "presenceSeconds": 3600""";
+
+    public static final String SETTINGS = "{" + FIRST_SETTINGS + ", \"refuseBlacklisted\": false}";
 
     /** A direct id, one in another segment, and one of each kind that the dictionary packs. */
     public static final List<String> USERS = List.of(
@@ -54,6 +55,7 @@ public record Showcase(TestApp app, QuickClient client) {
 
     /** Creates the app with data that does not depend on today's date. */
     public Showcase fill() {
+        send("PUT ", SETTINGS);
         fillAsReleased();
         send("PUT audiences/staff", "{\"users\": [42, \"user-1\", \"never seen\"]}");
         send(
@@ -64,7 +66,7 @@ public record Showcase(TestApp app, QuickClient client) {
 
     /** The same with just the features of the first release. */
     public Showcase fillAsReleased() {
-        send("PUT ", SETTINGS);
+        send("PUT ", "{" + FIRST_SETTINGS + "}");
         send("PUT filters/seen", "{\"capacity\": 100000, \"errorRate\": 0.01}");
         send("PUT filters/vast", "{\"capacity\": 800000000, \"errorRate\": 0.01}");
         send("PUT fields/level", "{\"bits\": 5, \"overflow\": \"wrap\"}");

@@ -51,6 +51,11 @@ public sealed interface Address permits Position, Address.Hashed, Address.AtHome
                     .array();
         }
 
+        /** What the dictionary's buckets and back pages go by. */
+        int hash() {
+            return ByteBuffer.wrap(token).getInt(1);
+        }
+
         @Override
         public int partition() {
             return partition;

@@ -7,8 +7,10 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 
 /** Gives many ids their positions: at home while that has room, and else in the partitions that their hashes pick. */
@@ -28,8 +30,10 @@ public final class Assignments {
     }
 
     private final HomeDictionary home;
+    private final HomeFilters filters;
 
-    Assignments(HomeDictionary home) {
+    Assignments(HomeDictionary home, HomeFilters filters) {
+        this.filters = filters;
         this.home = home;
     }
 
@@ -55,12 +59,12 @@ public final class Assignments {
 
         Future<?> atHome(List<Integer> wanted, int tries) {
             return home.state(app).compose(state -> {
-                if (!state.open() && state.empty()) {
-                    return hashed(wanted);
+                if (!state.open()) {
+                    return pastHome(wanted, state);
                 }
                 return lookUp(Map.of(app.home(), wanted), state.lineage()).compose(missing -> {
-                    if (missing.isEmpty() || !state.open()) {
-                        return hashed(missing).mapEmpty();
+                    if (missing.isEmpty()) {
+                        return Future.succeededFuture();
                     }
                     home.doubt(app);
                     return tries > 1
@@ -70,15 +74,16 @@ public final class Assignments {
             });
         }
 
-        private Future<Object> hashed(List<Integer> wanted) {
-            return wanted.isEmpty()
-                    ? Future.succeededFuture()
-                    : lookUp(
-                                    wanted.stream()
-                                            .collect(Collectors.groupingBy(
-                                                    i -> ids.get(i).partition())),
-                                    "")
-                            .mapEmpty();
+        private Future<Object> pastHome(List<Integer> wanted, HomeDictionary.State sealed) {
+            Predicate<Address.Hashed> mayBeAtHome = filters.of(app, sealed);
+            Map<Boolean, List<Integer>> asking =
+                    wanted.stream().collect(Collectors.partitioningBy(i -> mayBeAtHome.test(ids.get(i))));
+            return lookUp(Map.of(app.home(), asking.getOrDefault(true, List.of())), sealed.lineage())
+                    .compose(missing -> lookUp(
+                            Stream.concat(missing.stream(), asking.getOrDefault(false, List.of()).stream())
+                                    .collect(Collectors.groupingBy(i -> ids.get(i).partition())),
+                            ""))
+                    .mapEmpty();
         }
 
         /** Gives those that were not found. */
@@ -92,6 +97,9 @@ public final class Assignments {
                             partition, lineage, some.stream().map(ids::get).toList()));
                 }
             });
+            if (lookups.isEmpty()) {
+                return Future.succeededFuture(List.of());
+            }
             return sender.send(lookups).map(replies -> {
                 List<Integer> missing = new ArrayList<>();
                 for (int call = 0; call < lookups.size(); call++) {

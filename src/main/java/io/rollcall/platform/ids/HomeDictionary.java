@@ -37,7 +37,11 @@ final class HomeDictionary {
     private static final String NO_LINEAGE = "-".repeat(12);
 
     /** @param lineage what a script needs to be told */
-    record State(boolean open, boolean empty, String lineage, long disruptions) {}
+    record State(boolean open, int size, String lineage, long disruptions) {
+        boolean empty() {
+            return size == 0;
+        }
+    }
 
     private final RedisCalls calls;
     private final Topology topology;
@@ -65,7 +69,7 @@ final class HomeDictionary {
                 .compose(found -> sealed(found) ? replicated(app).map(found) : Future.succeededFuture(found))
                 .map(found -> {
                     boolean open = !sealed(found);
-                    State state = new State(open, found.get(1).toLong() == 0, open ? lineage : NO_LINEAGE, disruptions);
+                    State state = new State(open, found.get(1).toInteger(), open ? lineage : NO_LINEAGE, disruptions);
                     states.put(app.incarnation(), state);
                     return state;
                 });

@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /**
  * Sends each call to its partition's master over a shared, pipelined connection. It follows redirections and reloads
@@ -44,6 +45,11 @@ public final class RedisCalls {
             "ASK",
             "TRYAGAIN",
             "NOSCRIPT");
+
+    /** How Redis 7.0 and its successors word a {@code NOPERM} that a script meets. */
+    private static final Pattern DENIED_IN_SCRIPT =
+            Pattern.compile("^ERR (The user executing the script|ACL failure in script)");
+
     private static final int RETRY_MILLIS = 20;
     private static final int FIELDS_AT_ONCE = 256;
 
@@ -181,7 +187,8 @@ public final class RedisCalls {
     private Future<Response> recover(Call call, Node node, String reply, long start) {
         call.turnedAway = true;
         // After ASKING, the client reports an error under its place in the batch.
-        String error = reply.replaceFirst("^ERR \\[\\d+] ", "");
+        String unbatched = reply.replaceFirst("^ERR \\[\\d+] ", "");
+        String error = DENIED_IN_SCRIPT.matcher(unbatched).replaceFirst("NOPERM $1");
         String code = error.split("\\s", 2)[0];
         if (System.nanoTime() - start < deadlineNanos) {
             if (code.equals("MOVED")) {
