@@ -20,7 +20,8 @@ class DataDirectoryIT {
         try (var deployment = new Deployment()) {
             var service = deployment.current();
             FileUtils.copyDirectory(
-                    new File("src/test/resources/golden/data-dir-d76c0ef"), service.dataDir().toFile());
+                    new File("src/test/resources/golden/data-dir-d76c0ef"),
+                    service.dataDir().toFile());
             var shop = TestApp.named("shop").on(service.start());
 
             Machine.await("the replay", () -> shop.count("dau?date=2026-03-02") == 3);

@@ -63,13 +63,16 @@ final class Deployment implements AutoCloseable {
     /** Waits until an app's days before a date have been archived or have expired. */
     void awaitGoneBefore(TestApp app, LocalDate date) {
         Machine.await(
-                "old days to leave Redis", () -> days(app).stream().filter(Days.ALL::contains).noneMatch(date::isAfter));
+                "old days to leave Redis",
+                () -> days(app).stream().filter(Days.ALL::contains).noneMatch(date::isAfter));
     }
 
     /** Waits until all apps can be asked about. */
     static void awaitConverted(Service service) {
         for (String name : ok(service.request().get("/v1/apps")).jsonPath().getList("apps.name", String.class)) {
-            Machine.await("the days of " + name, () -> TestApp.named(name).on(service).get("dau").statusCode() != 503);
+            Machine.await(
+                    "the days of " + name,
+                    () -> TestApp.named(name).on(service).get("dau").statusCode() != 503);
         }
     }
 

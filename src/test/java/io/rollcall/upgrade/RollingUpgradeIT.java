@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -96,7 +95,11 @@ class RollingUpgradeIT {
         assertEquals(201, club.on(released).put("", SeededEvents.settings("")).statusCode());
         ok(shop.on(released).post("events", log.add(log.next(600, DAYS - 1, LAST_RELEASED_AGO))));
         ok(club.on(released).post("blacklist", Map.of("user", Visitors.BANNED)));
-        Machine.await("the ban", () -> !answer(club, released, "GET access?user=" + Visitors.BANNED).required("allowed").asBoolean());
+        Machine.await(
+                "the ban",
+                () -> !answer(club, released, "GET access?user=" + Visitors.BANNED)
+                        .required("allowed")
+                        .asBoolean());
         deployment.awaitGoneBefore(shop, TODAY.minusDays(HOT_DAYS - 1));
     }
 
@@ -117,7 +120,11 @@ class RollingUpgradeIT {
         for (var service : List.of(current, released)) {
             // Two members, and not three: both builds give a user the same position.
             assertEquals(2, club.on(service).count("flags/member"));
-            Machine.await("the ban", () -> !answer(club, service, "GET access?user=eve").required("allowed").asBoolean());
+            Machine.await(
+                    "the ban",
+                    () -> !answer(club, service, "GET access?user=eve")
+                            .required("allowed")
+                            .asBoolean());
         }
     }
 

@@ -81,7 +81,8 @@ public final class Assignments {
             return lookUp(Map.of(app.home(), asking.getOrDefault(true, List.of())), sealed.lineage())
                     .compose(missing -> lookUp(
                             Stream.concat(missing.stream(), asking.getOrDefault(false, List.of()).stream())
-                                    .collect(Collectors.groupingBy(i -> ids.get(i).partition())),
+                                    .collect(Collectors.groupingBy(
+                                            i -> ids.get(i).partition())),
                             ""))
                     .mapEmpty();
         }

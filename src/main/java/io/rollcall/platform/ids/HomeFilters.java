@@ -48,7 +48,9 @@ final class HomeFilters {
             return id -> false;
         }
         Filter filter = filters.compute(app.incarnation(), (key, known) -> {
-            if (known != null && known.disruptions() == sealed.disruptions() && !known.words().failed()) {
+            if (known != null
+                    && known.disruptions() == sealed.disruptions()
+                    && !known.words().failed()) {
                 return known;
             }
             return known == null && filters.size() >= MAX_FILTERS

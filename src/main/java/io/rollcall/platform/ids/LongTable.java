@@ -1,7 +1,5 @@
 package io.rollcall.platform.ids;
 
-import java.util.Arrays;
-
 /**
  * A cache from pairs of numbers to numbers, with no object for an entry. A key's hash picks a bucket of eight entries, the
  * newest first. A full bucket doubles the table, up to 12 MiB; from then on it drops its oldest entry. It is for one thread

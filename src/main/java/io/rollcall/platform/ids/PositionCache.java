@@ -64,14 +64,17 @@ public final class PositionCache {
     }
 
     private void key(int app, UserId user) {
-        if (user instanceof UserId.Numeric number) {
-            key(0, number.value(), 4L * app);
-        } else if (PackedIds.isUuid(user.text())) {
-            UUID uuid = UUID.fromString(user.text());
-            key(uuid.getMostSignificantBits(), uuid.getLeastSignificantBits(), 4L * app + 1);
+        // A visitor is not the user who has the same id.
+        UserId id = user instanceof UserId.Anonymous visitor ? visitor.id() : user;
+        long owner = 8L * app + (user instanceof UserId.Anonymous ? 4 : 0);
+        if (id instanceof UserId.Numeric number) {
+            key(0, number.value(), owner);
+        } else if (PackedIds.isUuid(id.text())) {
+            UUID uuid = UUID.fromString(id.text());
+            key(uuid.getMostSignificantBits(), uuid.getLeastSignificantBits(), owner + 1);
         } else {
-            ByteBuffer digest = ByteBuffer.wrap(sha.digest(user.text().getBytes(UTF_8)));
-            key(digest.getLong(), digest.getLong(), 4L * app + 2);
+            ByteBuffer digest = ByteBuffer.wrap(sha.digest(id.text().getBytes(UTF_8)));
+            key(digest.getLong(), digest.getLong(), owner + 2);
         }
     }
 

@@ -41,6 +41,8 @@ class LongTableTest {
     }
 
     private long kept(long from, long to) {
-        return LongStream.range(from, to).filter(key -> table.get(7, key) == key).count();
+        return LongStream.range(from, to)
+                .filter(key -> table.get(7, key) == key)
+                .count();
     }
 }

@@ -16,7 +16,8 @@ class PositionCacheTest {
 
     @Test
     void idsWithTheSameBitsAreNeverTakenForEachOther() {
-        var users = Stream.of("5", new UUID(0, 5).toString(), new UUID(-1, 5).toString(), new UUID(-4, 5).toString(), "ada")
+        var users = Stream.of(
+                        "5", new UUID(0, 5).toString(), new UUID(-1, 5).toString(), new UUID(-4, 5).toString(), "ada")
                 .flatMap(id -> Stream.of(UserId.parse(id), UserId.anonymous(id)))
                 .toList();
 
@@ -25,7 +26,8 @@ class PositionCacheTest {
             var apps = List.of(own.forAnotherApp(), own.forAnotherApp());
             apps.get(0).put(user, 9);
             for (var other : users) {
-                assertEquals(other.equals(user) ? 9 : LongTable.MISSING, apps.get(0).get(other), user + " " + other);
+                assertEquals(
+                        other.equals(user) ? 9 : LongTable.MISSING, apps.get(0).get(other), user + " " + other);
                 assertEquals(LongTable.MISSING, apps.get(1).get(other));
             }
         }

@@ -54,6 +54,9 @@ class SealedHomeTest {
     }
 
     private long lookedFor(App app, HomeDictionary.State sealed, List<UserId> users) {
-        return users.stream().map(Address.Hashed::new).filter(filters.of(app, sealed)).count();
+        return users.stream()
+                .map(Address.Hashed::new)
+                .filter(filters.of(app, sealed))
+                .count();
     }
 }
