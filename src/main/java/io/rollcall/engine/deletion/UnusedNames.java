@@ -8,6 +8,7 @@ import io.rollcall.engine.days.SliceReader;
 import io.rollcall.engine.days.Wanted;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventFilter;
+import io.rollcall.engine.model.Names;
 import io.rollcall.engine.model.Removal;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.platform.app.App;
@@ -23,6 +24,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.apache.commons.collections4.ListUtils;
@@ -94,9 +96,10 @@ final class UnusedNames {
             ListUtils.partition(latestFirst, DAYS_AT_ONCE).forEach(some -> runs.add(new Run(segment, some)));
         }
         runs.sort(Comparator.comparing((Run run) -> run.days().get(0)).reversed());
+        Consumer<String> meet = name -> unmet.remove(Names.composedPart(name));
         // A crowd's combination is all that is needed of it, and that is known without fetching it.
         Predicate<Combination> noting = crowd -> {
-            crowd.names().forEach(unmet::remove);
+            crowd.names().forEach(meet);
             return false;
         };
         int read = 0;
@@ -113,7 +116,7 @@ final class UnusedNames {
                     LocalDate.MAX,
                     new Wanted(true, noting, true, false),
                     slice ->
-                            slice.pieces().forEach(block -> block.rows().names().forEach(unmet::remove)));
+                            slice.pieces().forEach(block -> block.rows().names().forEach(meet)));
         }
         return true;
     }

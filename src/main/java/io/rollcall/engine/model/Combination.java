@@ -6,6 +6,7 @@ import io.rollcall.platform.app.App;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +87,13 @@ public final class Combination implements Comparable<Combination> {
         }
         boolean kept = key.startsWith(KEPT, at);
         String origin = at < 0 ? "" : App.unescape(key.substring(at + (kept ? KEPT.length() : 1)));
-        return new Combination(event, sorted(tags), origin.isEmpty() ? null : origin, kept);
+        String importId = origin.isEmpty() ? null : origin;
+        List<String> stored = new ArrayList<>(List.of(event == null ? UNNAMED : parts[0]));
+        Stream.of(parts).skip(1).forEach(part -> stored.add("," + part));
+        // A key keeps a spelling that is not composed, since a crowd is stored under it.
+        return stored.stream().allMatch(part -> part.equals(Names.composedPart(part)))
+                ? new Combination(event, sorted(tags), importId, kept)
+                : new Combination(event, tags.stream().sorted(TAG_ORDER).toList(), stored, importId, kept);
     }
 
     /** The same name and tags in the rows of an import or, with null, in no import. */

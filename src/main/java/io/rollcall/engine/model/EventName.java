@@ -8,7 +8,7 @@ public record EventName(String text) {
     static final int MAX_BYTES = 128;
 
     public EventName {
-        Text.bounded("event", text, MAX_BYTES);
+        text = Text.bounded("event", Names.composed(text), MAX_BYTES);
     }
 
     /** Its part of a {@link Combination}'s key. */

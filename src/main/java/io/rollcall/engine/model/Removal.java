@@ -44,6 +44,10 @@ public sealed interface Removal {
 
     /** A tag, with all its values. Its events and their users stay. */
     record OfTag(String key) implements Removal {
+        public OfTag {
+            key = Names.composed(key);
+        }
+
         @Override
         public Days days() {
             return Days.ALL;

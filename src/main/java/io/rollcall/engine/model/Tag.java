@@ -18,8 +18,8 @@ public record Tag(String key, String value) {
     private static final Pattern THREE_LETTERS = Pattern.compile("[A-Za-z]{3}");
 
     public Tag {
-        Text.bounded("a tag's name", key, EventName.MAX_BYTES);
-        Text.bounded("a tag's value", value, EventName.MAX_BYTES);
+        key = Text.bounded("a tag's name", Names.composed(key), EventName.MAX_BYTES);
+        value = Text.bounded("a tag's value", Names.composed(value), EventName.MAX_BYTES);
         if (key.contains(":")) {
             throw new BadInput(
                     "tag %s has a colon in its name, so tag=name:value could not ask for it; use another name"

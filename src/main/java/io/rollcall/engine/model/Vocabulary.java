@@ -19,10 +19,12 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -93,8 +95,9 @@ public final class Vocabulary {
     /** All of an app's names. Blocks. */
     public SortedSet<String> names(App app) {
         NavigableSet<String> all = new TreeSet<>();
-        scan(key(app), "0", all::add).await().indefinitely();
-        scan(version1Key(app), "0", name -> all.addAll(Combination.parse(name).names()))
+        Consumer<String> add = name -> all.add(Names.composedPart(name));
+        scan(key(app), "0", add).await().indefinitely();
+        scan(version1Key(app), "0", name -> Combination.parse(name).names().forEach(add))
                 .await()
                 .indefinitely();
         return all;
@@ -102,7 +105,7 @@ public final class Vocabulary {
 
     /** The values that a tag has, in order. Blocks. */
     public List<Tag> values(App app, String key) {
-        String start = "," + App.escape(key) + "=";
+        String start = "," + App.escape(Names.composed(key)) + "=";
         return names(app).subSet(start, start + Character.MAX_VALUE).stream()
                 .map(Tag::ofPart)
                 .sorted(Comparator.comparing(Tag::value))
@@ -133,7 +136,16 @@ public final class Vocabulary {
 
     /** Frees the places of names that no row has any more. Instances learn of it by the next revision. Blocks. */
     public void remove(App app, Collection<String> names) {
-        change(app, names, false);
+        Set<String> spellings = new HashSet<>(names);
+        Set<String> gone = Set.copyOf(names);
+        scan(key(app), "0", stored -> {
+                    if (gone.contains(Names.composedPart(stored))) {
+                        spellings.add(stored);
+                    }
+                })
+                .await()
+                .indefinitely();
+        change(app, spellings, false);
         known.remove(app.incarnation());
     }
 

@@ -42,8 +42,9 @@ public final class TagValues {
                     .formatted(quote(app.name()), quote(key), app.name()));
         }
         return values.stream()
-                .filter(tag -> !filter.tagKeys().contains(key) || filter.tags().contains(tag))
-                .map(tag -> new Split.Label(key, tag.value()))
+                .filter(tag ->
+                        !filter.tagKeys().contains(tag.key()) || filter.tags().contains(tag))
+                .map(tag -> new Split.Label(tag.key(), tag.value()))
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package io.rollcall.engine.rows;
 
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventFilter;
+import io.rollcall.engine.model.Names;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.sets.Bits;
@@ -118,7 +119,8 @@ public final class RowSelector {
         }
     }
 
-    private Role roleOf(String name) {
+    private Role roleOf(String stored) {
+        String name = Names.composedPart(stored);
         Role role = withoutKept && Combination.marksKept(name) ? KEPT : roles.getOrDefault(name, NONE);
         if (role.first() < 0 && none[0] >= 0 && name.startsWith(starts[0])) {
             return new Role(role.condition(), OTHER, -1);
