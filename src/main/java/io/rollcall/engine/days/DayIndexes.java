@@ -1,22 +1,20 @@
 package io.rollcall.engine.days;
 
 import io.rollcall.engine.bitmap.Bitmaps;
+import io.rollcall.engine.bitmap.SegmentScripts;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.version1.Version1Days;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.Conflict;
-import io.rollcall.platform.redis.Call;
-import io.rollcall.platform.redis.RedisCalls;
+import io.rollcall.platform.redis.Script;
 import io.rollcall.platform.time.DayNumbers;
 import io.rollcall.platform.time.Days;
-import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -25,23 +23,23 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.SetUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the index of days that each of an app's segments keeps, with one command a segment. Every method blocks. */
+/** Reads the index of days that each of an app's segments keeps. Every method blocks. */
 @Singleton
 public final class DayIndexes {
-    private static final int SEGMENTS_AT_ONCE = 256;
+    private static final Script INDEXES = new Script("engine/days/indexes.lua");
     private static final String EXPIRED_MONTH = Integer.toString(DayNumbers.of(Days.BEFORE_ALL) / 100);
 
-    private final RedisCalls calls;
+    private final SegmentScripts scripts;
     private final Bitmaps bitmaps;
     private final Vocabulary vocabulary;
     private final Version1Days version1;
     private final Clock clock;
 
-    DayIndexes(RedisCalls calls, Bitmaps bitmaps, Vocabulary vocabulary, Version1Days version1, Clock clock) {
-        this.calls = calls;
+    DayIndexes(SegmentScripts scripts, Bitmaps bitmaps, Vocabulary vocabulary, Version1Days version1, Clock clock) {
+        this.scripts = scripts;
         this.bitmaps = bitmaps;
         this.vocabulary = vocabulary;
         this.version1 = version1;
@@ -60,41 +58,45 @@ public final class DayIndexes {
     /** The same for a question that is also split by some tags. */
     public DayIndex asked(App app, EventFilter filter, Days days, Set<String> splitBy) {
         vocabulary.require(app, filter);
-        return checked(app, filter, days, splitBy);
+        return checked(of(app, filter, days), splitBy);
+    }
+
+    /** The same for some segments alone. Its {@link DayIndex#span} is theirs. */
+    public DayIndex askedIn(App app, EventFilter filter, Days days, List<Integer> segments) {
+        vocabulary.require(app, filter);
+        return checked(read(app, filter, days, segments), Set.of());
     }
 
     /** As {@link #asked}, but an event or tag that never occurred matches nobody. */
     public DayIndex askedOfAnyNames(App app, EventFilter filter, Days days) {
-        return checked(app, filter, days, Set.of());
+        return checked(of(app, filter, days), Set.of());
     }
 
-    private DayIndex checked(App app, EventFilter filter, Days days, Set<String> splitBy) {
-        Set<String> tagKeys = new HashSet<>(filter.tagKeys());
-        tagKeys.addAll(splitBy);
-        DayIndex index = of(app, filter, days);
-        if (days.first().isAfter(Days.ALL.first())) {
-            index.requireKept(days.first());
-        }
-        if (tagKeys.size() > 1 && lastWithSingleTags(index).isPresent()) {
+    /** Refuses a question about two tags, in its filter or its split, over days that hold each tag on its own. */
+    public void requireTags(DayIndex index, Set<String> splitBy) {
+        if (SetUtils.union(index.filter().tagKeys(), splitBy).size() > 1
+                && lastWithSingleTags(index).isPresent()) {
             throw needsWholeTags(index);
         }
+    }
+
+    private DayIndex checked(DayIndex index, Set<String> splitBy) {
+        if (index.days().first().isAfter(Days.ALL.first())) {
+            index.requireKept(index.days().first());
+        }
+        requireTags(index, splitBy);
         return index;
     }
 
     public DayIndex of(App app, EventFilter filter, Days days) {
+        return read(app, filter, days, bitmaps.segments(app));
+    }
+
+    private DayIndex read(App app, EventFilter filter, Days days, List<Integer> segments) {
         version1.requireConverted(app);
-        List<Integer> segments = bitmaps.segments(app);
         Reading reading =
                 new Reading(days.first().equals(Days.ALL.first()) ? new Days(Days.BEFORE_ALL, days.last()) : days);
-        for (List<Integer> some : ListUtils.partition(segments, SEGMENTS_AT_ONCE)) {
-            List<Response> hashes = calls.awaitAll(some.stream()
-                    .map(segment ->
-                            Call.of(Command.HGETALL, DayIndex.key(app, segment)).bulk())
-                    .toList());
-            for (int i = 0; i < some.size(); i++) {
-                reading.add(some.get(i), hashes.get(i));
-            }
-        }
+        scripts.each(app, segments, INDEXES::on, reading::add);
         return new DayIndex(app, filter, days, reading.bySegment, reading.span(), firstKept(app, reading));
     }
 
@@ -141,7 +143,7 @@ public final class DayIndexes {
             this.range = range;
         }
 
-        void add(int segment, Response hash) {
+        void add(Response hash, int segment) {
             NavigableMap<String, Response> fields = new TreeMap<>();
             for (int i = 0; i < hash.size(); i += 2) {
                 fields.put(hash.get(i).toString(), hash.get(i + 1));

@@ -117,7 +117,10 @@ final class SliceFetch {
         }
         List<String> blocks = new ArrayList<>();
         int bytes = 0;
-        for (String field : head.fields()) {
+        for (int i = 0; i < head.small().size(); i++) {
+            slice.inRedis().put(head.fields().get(i), head.small().get(i));
+        }
+        for (String field : head.small().isEmpty() ? head.fields() : List.<String>of()) {
             if (!SliceHead.isCrowd(field)) {
                 blocks.add(field);
                 bytes += SliceHead.bytesOf(field);

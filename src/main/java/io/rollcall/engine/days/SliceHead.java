@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param few those users, if they are a set and no bitmap
  * @param bitmapBytes the length of their bitmap otherwise
  * @param fields the slice's blocks and crowds
+ * @param small the block of each field, if they are all blocks and small; else none
  */
 public record SliceHead(
         SliceId id,
@@ -30,7 +31,8 @@ public record SliceHead(
         @Nullable Combination only,
         Bits few,
         int bitmapBytes,
-        List<String> fields) {
+        List<String> fields,
+        List<Block> small) {
     private static final char CROWD = 'c';
 
     static SliceHead parse(SliceId id, String moves, Response reply) {
@@ -47,7 +49,8 @@ public record SliceHead(
                 only == null ? null : Combination.parse(only.toString()),
                 users == null || dense ? Bits.empty() : Bitmaps.offsets(users.toString()),
                 dense ? users.toInteger() : 0,
-                reply.get(5).stream().map(Response::toString).toList());
+                reply.get(5).stream().map(Response::toString).toList(),
+                reply.get(6).stream().map(block -> new Block(block.toBytes())).toList());
     }
 
     /** The field of a new block: {@code t} in the tail or {@code p} once packed, {@link Block#unkept}, a stamp, and its length. */

@@ -34,7 +34,7 @@ public record SliceId(App app, LocalDate day, int segment) {
     }
 
     /** The key of a crowd's bitmap or, for {@link Slice#EVERYONE}, of everyone's. See {@code engine/days/slices.lua}. */
-    String bitmapKey(String field) {
+    public String bitmapKey(String field) {
         return field.equals(Slice.EVERYONE)
                 ? key("day:")
                 : eventsKey() + ":" + DigestUtils.sha1Hex(field.substring(1)).substring(0, 20);

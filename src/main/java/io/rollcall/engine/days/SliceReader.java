@@ -74,7 +74,16 @@ public final class SliceReader {
     /** Some of a slice's blocks, or none if any has gone. */
     List<Piece> blocks(SliceHead head, List<String> fields) {
         SliceHead some = new SliceHead(
-                head.id(), head.flags(), head.stamp(), head.moves(), Optional.empty(), null, Bits.empty(), 0, fields);
+                head.id(),
+                head.flags(),
+                head.stamp(),
+                head.moves(),
+                Optional.empty(),
+                null,
+                Bits.empty(),
+                0,
+                fields,
+                List.of());
         return new SliceFetch(calls, archive, Wanted.ALL_ROWS, List.of(some))
                 .await().stream().flatMap(slice -> slice.pieces().stream()).toList();
     }

@@ -34,6 +34,17 @@ public record Audience(
         return equals(EVERYONE);
     }
 
+    /** Empty if the audience can change while no day does. */
+    Optional<ComputedSet.Basis> basis() {
+        return flagged.isPresent()
+                ? Optional.empty()
+                : basisOf(only).flatMap(in -> basisOf(except).map(in::with));
+    }
+
+    private static Optional<ComputedSet.Basis> basisOf(Optional<ComputedSet.Opened> set) {
+        return set.isEmpty() ? Optional.of(ComputedSet.Basis.NONE) : set.get().basis();
+    }
+
     /** The same users, for a question that goes over the segments more than once. */
     public Audience remembering() {
         return new Audience(flagged, only.map(RememberedSet::new), except.map(RememberedSet::new));

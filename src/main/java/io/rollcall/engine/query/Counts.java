@@ -2,23 +2,28 @@ package io.rollcall.engine.query;
 
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.days.DayIndex;
+import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.days.SliceReader;
+import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.sets.Bits;
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the users of an index's days: inside Redis where they are large bitmaps, and else in the service. Methods block. */
 @Singleton
 public final class Counts {
+    private final DayIndexes indexes;
+    private final TagValues tagValues;
     private final SliceReader slices;
     private final DayReader days;
     private final RedisBitmaps inRedis;
@@ -28,6 +33,8 @@ public final class Counts {
     private final Clock clock;
 
     Counts(
+            DayIndexes indexes,
+            TagValues tagValues,
             SliceReader slices,
             DayReader days,
             RedisBitmaps inRedis,
@@ -35,6 +42,8 @@ public final class Counts {
             Bitmaps bitmaps,
             SegmentExecutor segments,
             Clock clock) {
+        this.indexes = indexes;
+        this.tagValues = tagValues;
         this.slices = slices;
         this.days = days;
         this.inRedis = inRedis;
@@ -49,64 +58,99 @@ public final class Counts {
         return measure(index, Measure.of(index.days(), minDays), audience)[0];
     }
 
-    /** A figure for each of a measure's windows. */
-    public long[] measure(DayIndex index, Measure measure, Audience audience) {
-        List<Days> figures = measure.windows();
-        List<Days> periods = measure.periods();
-        IntFunction<long[]> inService = segment -> {
-            UnaryOperator<Bits> narrow = audience.filter(index.app(), segment, bitmaps);
-            Measure.Figures counted = measure.start();
-            days.periods(index, segment, periods, (users, period) -> counted.add(period, narrow.apply(users)));
-            return counted.finish();
-        };
-        if (!audience.everyone()) {
-            return segments.sum(index.segments(), figures.size(), inService);
+    /** The users of some days, if those are a live window. It reads only the segments that have changed since it was last asked. */
+    public OptionalLong live(App app, EventFilter filter, Days window) {
+        if (!windows.isLive(app, window)
+                || app.firstKept(clock).filter(window.first()::isBefore).isPresent()) {
+            return OptionalLong.empty();
         }
-        boolean live = Windows.liveOn(index.app(), index.app().today(clock)).contains(index.days());
+        Windows.Current current = windows.current(app, filter, window);
+        DayIndex changed = indexes.askedIn(
+                app, filter, window, List.copyOf(current.changed().keySet()));
+        Measure measure = Measure.of(window, 1);
+        long[] others = segments.sum(measure.key(), List.of(changed), 1, segment -> {
+            OptionalLong count =
+                    windows.count(changed, segment, window, current.changed().getOrDefault(segment, ""));
+            return count.isPresent() ? new long[] {count.getAsLong()} : ofEveryone(changed, segment, measure);
+        });
+        return OptionalLong.of(current.count() + others[0]);
+    }
+
+    /** A measure's figures. */
+    public long[] measure(DayIndex index, Measure measure, Audience audience) {
         return segments.sum(
                 measure.key(),
                 List.of(index),
-                figures.size(),
-                segment -> inRedis(index, segment, measure, figures, live).orElseGet(() -> inService.apply(segment)));
+                audience,
+                measure.size(),
+                segment -> audience.everyone()
+                        ? ofEveryone(index, segment, measure)
+                        : inService(index, segment, measure, audience));
     }
 
-    /** The same for each group of a split: a group's figures, and then the next one's. */
-    public long[] split(DayIndex index, Measure measure, Audience audience, Split split) {
+    /** The same for all, and for each group that a request's {@code by} stands for. */
+    public Breakdown measure(DayIndex index, Measure measure, Audience audience, @Nullable String by) {
+        if (by == null) {
+            return Breakdown.unsplit(measure(index, measure, audience));
+        }
+        App app = index.app();
+        Split split = tagValues.split(app, index.filter(), by);
+        Breakdown.requireRoom(by, split.groups(), measure.size());
+        indexes.requireTags(index, split.keys());
         SplitCount count = new SplitCount(slices, index, measure, split);
-        IntFunction<long[]> figures = segment -> count.figures(segment, audience.filter(index.app(), segment, bitmaps));
-        return audience.everyone()
-                ? segments.sum(
-                        List.of(measure.key(), DigestUtils.sha256Hex(split.toString())),
-                        List.of(index),
-                        count.size(),
-                        figures)
-                : segments.sum(index.segments(), count.size(), figures);
+        long[] figures = segments.sum(
+                List.of(measure.key(), DigestUtils.sha256Hex(split.toString())),
+                List.of(index),
+                audience,
+                count.size(),
+                segment -> count.figures(segment, audience.filter(app, segment, bitmaps)));
+        List<List<String>> names = split.values().stream()
+                .map(labels -> labels.stream().map(Split.Label::value).toList())
+                .toList();
+        return Breakdown.of(names, figures, measure.size());
     }
 
     /** Builds a window that is about to be live. */
     public void prepare(DayIndex window) {
         segments.sum(window.segments(), 1, segment ->
-                new long[] {windows.count(window, segment).orElse(0)});
+                new long[] {windows.count(window, segment, window.days(), "").orElse(0)});
     }
 
-    private Optional<long[]> inRedis(DayIndex index, int segment, Measure measure, List<Days> figures, boolean live) {
+    private long[] ofEveryone(DayIndex index, int segment, Measure measure) {
+        return inRedis(index, segment, measure).orElseGet(() -> inService(index, segment, measure, Audience.EVERYONE));
+    }
+
+    private Optional<long[]> inRedis(DayIndex index, int segment, Measure measure) {
         index.requireKept(index.days().first());
         OptionalLong count;
-        if (measure instanceof Measure.AtLeast often) {
-            count = often.minDays() == index.days().length() ? inRedis.everyDay(index, segment) : OptionalLong.empty();
-        } else if (figures.size() > 1) {
-            return inRedis.series(index, segment, figures);
+        if (measure instanceof Measure.Frequency) {
+            boolean everyDay = measure.equals(
+                    new Measure.AtLeast(index.days(), index.days().length()));
+            count = everyDay ? inRedis.everyDay(index, segment) : OptionalLong.empty();
+        } else if (measure.size() > 1) {
+            return inRedis.series(index, segment, measure.windows());
         } else {
-            count = live ? windows.count(index, segment) : OptionalLong.empty();
-            if (count.isEmpty()) {
-                List<LocalDate> withData = index.daysWithData(segment, index.days());
-                count = inRedis.union(
-                        index,
-                        segment,
-                        DayUnion.read(
-                                slices, index, segment, withData, index.days().first()));
-            }
+            count = inRedis.anyDay(index, segment);
         }
         return count.isPresent() ? Optional.of(new long[] {count.getAsLong()}) : Optional.empty();
+    }
+
+    private long[] inService(DayIndex index, int segment, Measure measure, Audience audience) {
+        long[] figures = new long[measure.size()];
+        read(index, segment, measure, audience, (users, figure) -> figures[figure] = users.count());
+        return figures;
+    }
+
+    /** Gives the users of each figure. */
+    private void read(DayIndex index, int segment, Measure measure, Audience audience, ObjIntConsumer<Bits> figures) {
+        UnaryOperator<Bits> narrow = audience.filter(index.app(), segment, bitmaps);
+        Measure.Figures counted = measure.start(figures);
+        List<Days> periods = measure.periods();
+        if (periods.size() == 1) {
+            counted.add(0, narrow.apply(days.active(index, segment, periods.get(0), 1)));
+        } else {
+            days.periods(index, segment, periods, (users, period) -> counted.add(period, narrow.apply(users)));
+        }
+        counted.finish();
     }
 }

@@ -69,9 +69,11 @@ public final class DayReader {
             return Bits.empty();
         }
         if (minDays == 1) {
-            Union union = new Union();
-            days(index, segment, within, (day, bits) -> union.add(bits));
-            return union.bits();
+            return windows.users(index, segment, within).orElseGet(() -> {
+                Union union = new Union();
+                days(index, segment, within, (day, bits) -> union.add(bits));
+                return union.bits();
+            });
         }
         Tally tally = new Tally();
         days(index, segment, within, (day, bits) -> tally.add(bits));

@@ -5,8 +5,9 @@ import io.rollcall.engine.sets.SlidingUnion;
 import io.rollcall.engine.sets.Tally;
 import io.rollcall.platform.time.Days;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 
-/** How the figures of a count follow from one segment's users in some periods. */
+/** How the sets that a question counts follow from one segment's users in some periods. */
 public sealed interface Measure {
     /** The days of each figure. */
     List<Days> windows();
@@ -17,14 +18,25 @@ public sealed interface Measure {
     /** A small value that differs whenever the measure does. */
     Object key();
 
-    Figures start();
+    /** The number of figures. */
+    default int size() {
+        return windows().size();
+    }
+
+    /** The measure of everyone who was active in the days of each figure. */
+    default Measure anyDay() {
+        return this;
+    }
+
+    /** Begins a segment. {@code figures} gets each figure's users and number once they are known, unless there are none. */
+    Figures start(ObjIntConsumer<Bits> figures);
 
     /** The figures of one segment, as they are worked out. */
     interface Figures {
         /** Takes the users of a period. Periods come in order, and those with no user may be left out. */
         void add(int period, Bits users);
 
-        long[] finish();
+        void finish();
 
         /** The heap that it holds. */
         long bytes();
@@ -48,18 +60,15 @@ public sealed interface Measure {
         }
 
         @Override
-        public Figures start() {
-            long[] counts = new long[windows.size()];
+        public Figures start(ObjIntConsumer<Bits> figures) {
             return new Figures() {
                 @Override
                 public void add(int period, Bits users) {
-                    counts[period] = users.count();
+                    figures.accept(users, period);
                 }
 
                 @Override
-                public long[] finish() {
-                    return counts;
-                }
+                public void finish() {}
 
                 @Override
                 public long bytes() {
@@ -90,8 +99,7 @@ public sealed interface Measure {
         }
 
         @Override
-        public Figures start() {
-            long[] counts = new long[days.length() - width + 1];
+        public Figures start(ObjIntConsumer<Bits> figures) {
             SlidingUnion window = new SlidingUnion(width);
             return new Figures() {
                 private int next;
@@ -103,16 +111,15 @@ public sealed interface Measure {
                     }
                     window.add(users);
                     if (++next >= width) {
-                        counts[next - width] = window.count();
+                        figures.accept(window.bits(), next - width);
                     }
                 }
 
                 @Override
-                public long[] finish() {
+                public void finish() {
                     if (next < days.length()) {
                         add(days.length() - 1, Bits.empty());
                     }
-                    return counts;
                 }
 
                 @Override
@@ -123,24 +130,34 @@ public sealed interface Measure {
         }
     }
 
-    record AtLeast(Days days, int minDays) implements Measure {
+    /** A measure of how many of some days each user was active on. */
+    sealed interface Frequency extends Measure {
+        Days days();
+
+        void figures(Tally tally, ObjIntConsumer<Bits> figures);
+
         @Override
-        public List<Days> windows() {
-            return List.of(days);
+        default List<Days> windows() {
+            return List.of(days());
         }
 
         @Override
-        public List<Days> periods() {
-            return days.stream().map(Days::of).toList();
+        default List<Days> periods() {
+            return days().stream().map(Days::of).toList();
         }
 
         @Override
-        public Object key() {
+        default Object key() {
             return this;
         }
 
         @Override
-        public Figures start() {
+        default Measure anyDay() {
+            return new AtLeast(days(), 1);
+        }
+
+        @Override
+        default Figures start(ObjIntConsumer<Bits> figures) {
             Tally tally = new Tally();
             return new Figures() {
                 @Override
@@ -149,8 +166,8 @@ public sealed interface Measure {
                 }
 
                 @Override
-                public long[] finish() {
-                    return new long[] {tally.atLeast(minDays).count()};
+                public void finish() {
+                    figures(tally, figures);
                 }
 
                 @Override
@@ -158,6 +175,26 @@ public sealed interface Measure {
                     return tally.bytes();
                 }
             };
+        }
+    }
+
+    record AtLeast(Days days, int minDays) implements Frequency {
+        @Override
+        public void figures(Tally tally, ObjIntConsumer<Bits> figures) {
+            figures.accept(tally.atLeast(minDays), 0);
+        }
+    }
+
+    /** The users who were active on exactly 1, 2, … of some days. */
+    record Histogram(Days days) implements Frequency {
+        @Override
+        public int size() {
+            return days.length();
+        }
+
+        @Override
+        public void figures(Tally tally, ObjIntConsumer<Bits> figures) {
+            tally.codes().each(tally.atLeast(1), (users, times) -> figures.accept(users, times - 1));
         }
     }
 }

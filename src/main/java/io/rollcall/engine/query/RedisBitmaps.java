@@ -4,6 +4,8 @@ import io.quarkus.redis.datasource.ReactiveRedisDataSource;
 import io.quarkus.redis.datasource.bitmap.ReactiveBitMapCommands;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.SegmentDays;
+import io.rollcall.engine.days.Slice;
+import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.days.SliceReader;
 import io.rollcall.engine.days.Wanted;
 import io.rollcall.engine.model.Split;
@@ -67,7 +69,29 @@ final class RedisBitmaps {
         return !index.of(segment).moves().equals(moves == null ? "" : moves.toString());
     }
 
-    OptionalLong union(DayIndex index, int segment, DayUnion users) {
+    /** The users who were active on any day of the index. */
+    OptionalLong anyDay(DayIndex index, int segment) {
+        SegmentDays known = index.of(segment).within(index.days());
+        List<LocalDate> days = known.days();
+        // The keys of everyone follow from the index. Only if some are no bitmaps need the days be looked into.
+        if (index.filter().isAny()
+                && days.size() > 1
+                && known.daysWith(SegmentDays.ARCHIVED).isEmpty()) {
+            List<String> keys = days.stream()
+                    .map(day -> new SliceId(index.app(), day, segment).bitmapKey(Slice.EVERYONE))
+                    .toList();
+            OptionalLong count = count(index, segment, "OR", new DayUnion(keys, Bits.empty(), false));
+            if (count.isPresent()) {
+                return count;
+            }
+        }
+        return union(
+                index,
+                segment,
+                DayUnion.read(slices, index, segment, days, index.days().first()));
+    }
+
+    private OptionalLong union(DayIndex index, int segment, DayUnion users) {
         if (users.keys().isEmpty()) {
             return OptionalLong.of(users.rest().count());
         } else if (users.keys().size() == 1 && users.rest().isEmpty()) {

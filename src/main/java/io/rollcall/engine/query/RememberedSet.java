@@ -2,6 +2,7 @@ package io.rollcall.engine.query;
 
 import io.rollcall.engine.sets.Bits;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -30,6 +31,11 @@ final class RememberedSet implements ComputedSet.Opened {
             }
         }
         return users;
+    }
+
+    @Override
+    public Optional<ComputedSet.Basis> basis() {
+        return set.basis();
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.collections4.ListUtils;
 
 /**
  * Sums figures over segments. No user lies in two segments, so every count of users is such a sum.
@@ -69,10 +70,7 @@ public final class SegmentExecutor {
      * @param asked a small value, such as a record, that differs whenever the question does
      */
     public long[] sum(Object asked, List<DayIndex> indexes, int size, IntFunction<long[]> figures) {
-        List<Integer> segments = indexes.stream()
-                .flatMap(index -> index.segments().stream())
-                .distinct()
-                .toList();
+        List<Integer> segments = segmentsOf(indexes);
         if (!remembers) {
             return sum(segments, size, figures);
         }
@@ -94,6 +92,14 @@ public final class SegmentExecutor {
         return total;
     }
 
+    /** The same for figures about an audience. They are remembered only if the audience too depends on days alone. */
+    public long[] sum(Object asked, List<DayIndex> indexes, Audience audience, int size, IntFunction<long[]> figures) {
+        return audience.basis()
+                .map(basis ->
+                        sum(List.of(asked, basis.asked()), ListUtils.union(indexes, basis.indexes()), size, figures))
+                .orElseGet(() -> sum(segmentsOf(indexes), size, figures));
+    }
+
     /** Blocks for work on one segment that is no sum, in its turn among the others. */
     public <T> T inTurn(Supplier<T> work) {
         return Uni.createFrom().item(work).runSubscriptionOn(threads()).await().indefinitely();
@@ -107,6 +113,13 @@ public final class SegmentExecutor {
 
     private ExecutorService threads() {
         return QueryExecutor.isLive() ? liveThreads : anyThreads;
+    }
+
+    private static List<Integer> segmentsOf(List<DayIndex> indexes) {
+        return indexes.stream()
+                .flatMap(index -> index.segments().stream())
+                .distinct()
+                .toList();
     }
 
     private static Question question(Object asked, List<DayIndex> indexes, int segment) {

@@ -8,8 +8,10 @@ import io.rollcall.engine.model.Split;
 import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.platform.app.App;
+import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.NotFound;
 import jakarta.inject.Singleton;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,6 +26,20 @@ public final class TagValues {
 
     TagValues(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
+    }
+
+    /** The groups of one tag, or of two with a comma between them. Pairs have groups for a missing value. Blocks. */
+    Split split(App app, EventFilter filter, String by) {
+        // A tag's own name may hold a comma.
+        if (!by.contains(",") || !vocabulary.values(app, by).isEmpty()) {
+            return new Split(List.of(of(app, filter, by)));
+        }
+        List<String> keys = Arrays.stream(by.split(",", -1)).map(String::strip).toList();
+        if (keys.size() > 2 || keys.get(0).equals(keys.get(1))) {
+            throw new BadInput(
+                    "by is %s; name one tag, or two different ones like platform,country".formatted(quote(by)));
+        }
+        return new Split(keys.stream().map(key -> withNone(app, filter, key)).toList());
     }
 
     /** All of a tag's values, or those that the filter chooses. {@code event} gives the event names. Blocks. */

@@ -2,9 +2,11 @@ package io.rollcall.engine.query;
 
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
+import io.rollcall.engine.bitmap.SegmentScripts;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.SliceReader;
+import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
@@ -18,15 +20,19 @@ import io.rollcall.platform.time.Days;
 import io.rollcall.platform.time.Period;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
+import io.vertx.redis.client.ResponseType;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.collections4.ListUtils;
@@ -42,10 +48,12 @@ import org.apache.commons.collections4.ListUtils;
 @Singleton
 public final class Windows {
     private static final Script UPDATE = new Script("engine/query/window.lua");
+    private static final Script CURRENT = new Script("engine/query/current.lua");
     private static final Duration GRACE = Duration.ofMinutes(5);
     private static final Duration MONTH_KEPT = Duration.ofDays(70);
     private static final Duration DAY_KEPT = Duration.ofHours(1);
     private static final int DAYS_AT_ONCE = 31;
+    private static final int FEW_DAYS = 2;
     private static final int MAX_TRIES = 3;
 
     /** Fewer users are read from their days sooner than a window is kept. */
@@ -55,26 +63,47 @@ public final class Windows {
      * A window as Redis has it.
      *
      * @param lineage that of the servers from which its days were read; after a failover it may hold users who were lost
+     * @param digest what {@code current.lua} made of the index before its days were read, or empty
      */
-    private record Stored(String name, long count, String lineage, String entries) {
-        static final Stored NONE = new Stored("", 0, "", "");
+    private record Stored(String name, long count, String lineage, String entries, String digest) {
+        static final Stored NONE = new Stored("", 0, "", "", "");
 
         String text() {
-            return count + " " + lineage + " " + entries;
+            return count + " " + state(lineage, entries, digest);
+        }
+
+        static String state(String lineage, String entries, String digest) {
+            return lineage + " " + entries + (digest.isEmpty() ? "" : " " + digest);
         }
     }
+
+    /**
+     * How far a live window is up to date.
+     *
+     * @param count its users in the segments that have not changed since they were counted
+     * @param changed the other segments, each with the digest to give to {@link #count}
+     */
+    record Current(long count, Map<Integer, String> changed) {}
 
     private final RedisCalls calls;
     private final Topology topology;
     private final SliceReader slices;
     private final Bitmaps bitmaps;
+    private final SegmentScripts scripts;
     private final Clock clock;
 
-    Windows(RedisCalls calls, Topology topology, SliceReader slices, Bitmaps bitmaps, Clock clock) {
+    Windows(
+            RedisCalls calls,
+            Topology topology,
+            SliceReader slices,
+            Bitmaps bitmaps,
+            SegmentScripts scripts,
+            Clock clock) {
         this.calls = calls;
         this.topology = topology;
         this.slices = slices;
         this.bitmaps = bitmaps;
+        this.scripts = scripts;
         this.clock = clock;
     }
 
@@ -98,12 +127,45 @@ public final class Windows {
         return ordered;
     }
 
-    /** A segment's users in all the days of an index, which are a live window. */
-    OptionalLong count(DayIndex index, int segment) {
+    boolean isLive(App app, Days days) {
+        return liveOn(app, app.today(clock)).contains(days);
+    }
+
+    /** Asks about all of a live window's segments at once, and reads none of their days. */
+    Current current(App app, EventFilter filter, Days window) {
+        String name = name(filter, window);
+        String months = app.calendar().periods(Period.MONTH, window).stream()
+                .map(month -> Integer.toString(DayNumbers.of(month.first()) / 100))
+                .collect(Collectors.joining(" "));
+        long[] count = {0};
+        Map<Integer, String> changed = new HashMap<>();
+        scripts.each(
+                app,
+                bitmaps.segments(app),
+                partition ->
+                        CURRENT.on(partition).arg(name).arg(topology.lineage()).arg(months),
+                (found, segment) -> {
+                    if (found.type() == ResponseType.NUMBER) {
+                        count[0] += found.toLong();
+                    } else {
+                        changed.put(segment, found.toString());
+                    }
+                });
+        return new Current(count[0], changed);
+    }
+
+    /** A segment's users in some days, if those are a live window. */
+    Optional<Bits> users(DayIndex index, int segment, Days days) {
+        return isLive(index.app(), days) && index.of(segment).within(days).size() > FEW_DAYS
+                ? read(index, segment, days, count(index, segment, days, ""))
+                : Optional.empty();
+    }
+
+    /** Their number, for a window that is live or about to be. */
+    OptionalLong count(DayIndex index, int segment, Days window, String digest) {
         Duration left = Duration.between(
-                clock.instant(),
-                index.app().calendar().startOf(index.days().last().plusDays(1)));
-        return update(index, segment, index.days(), (left.isNegative() ? Duration.ZERO : left).plus(GRACE));
+                clock.instant(), index.app().calendar().startOf(window.last().plusDays(1)));
+        return update(index, segment, window, (left.isNegative() ? Duration.ZERO : left).plus(GRACE), digest);
     }
 
     /** A segment's users who were active before a day. The month's window lasts, and the day's is made from it. */
@@ -115,21 +177,24 @@ public final class Windows {
         }
         LocalDate month = days.day(days.size() - 1).withDayOfMonth(1);
         if (month.isAfter(Days.ALL.first()) && days.day(0).isBefore(month)) {
-            update(index, segment, new Days(Days.BEFORE_ALL, month.minusDays(1)), MONTH_KEPT);
+            update(index, segment, new Days(Days.BEFORE_ALL, month.minusDays(1)), MONTH_KEPT, "");
         }
-        OptionalLong count = update(index, segment, before, DAY_KEPT);
-        if (count.isEmpty()) {
-            return Optional.empty();
-        }
-        Bits users = bitmaps.union(index.app(), List.of(new Bitmap("window:" + name(index, before))), segment);
-        // It may have been dropped since.
-        return Optional.of(users).filter(read -> read.count() >= count.getAsLong() && count.getAsLong() >= MIN_USERS);
+        return read(index, segment, before, update(index, segment, before, DAY_KEPT, ""));
     }
 
-    private OptionalLong update(DayIndex index, int segment, Days range, Duration kept) {
+    private Optional<Bits> read(DayIndex index, int segment, Days range, OptionalLong count) {
+        if (count.orElse(0) < MIN_USERS) {
+            return Optional.empty();
+        }
+        Bits users = bitmaps.union(index.app(), List.of(new Bitmap("window:" + name(index.filter(), range))), segment);
+        // It may have been dropped since.
+        return Optional.of(users).filter(read -> read.count() >= count.getAsLong());
+    }
+
+    private OptionalLong update(DayIndex index, int segment, Days range, Duration kept, String digest) {
         try {
             for (int tries = 0; tries < MAX_TRIES; tries++) {
-                long count = tryUpdate(index, segment, range, kept);
+                long count = tryUpdate(index, segment, range, kept, digest);
                 if (count >= 0) {
                     return OptionalLong.of(count);
                 }
@@ -142,8 +207,8 @@ public final class Windows {
         return OptionalLong.empty();
     }
 
-    private long tryUpdate(DayIndex index, int segment, Days range, Duration kept) {
-        String name = name(index, range);
+    private long tryUpdate(DayIndex index, int segment, Days range, Duration kept, String digest) {
+        String name = name(index.filter(), range);
         String lineage = topology.lineage();
         SegmentDays all = index.of(segment).within(range);
         Stored stored = stored(index, segment, name, lineage);
@@ -151,7 +216,7 @@ public final class Windows {
             stored = longestWithin(index, segment, name, lineage);
         }
         List<LocalDate> changed = all.changedSince(stored.entries()).days();
-        if (changed.isEmpty() && stored.name().equals(name)) {
+        if (changed.isEmpty() && stored.name().equals(name) && (digest.isEmpty() || digest.equals(stored.digest()))) {
             return stored.count();
         }
         LocalDate needed = range.first().equals(Days.BEFORE_ALL) ? LocalDate.MAX : range.first();
@@ -169,6 +234,7 @@ public final class Windows {
             for (int group = 0; group < groups.size(); group++) {
                 boolean whole = group == groups.size() - 1;
                 String entries = last && whole ? all.entries() : stored.entries();
+                String vouched = last && whole ? digest : "";
                 int partition = Position.partitionOf(segment);
                 Call call = UPDATE.on(partition)
                         .arg(index.app().prefix(partition))
@@ -178,14 +244,14 @@ public final class Windows {
                         .arg(name)
                         .arg(stored.name())
                         .arg(stored.text())
-                        .arg(lineage + " " + entries)
+                        .arg(Stored.state(lineage, entries, vouched))
                         .arg(kept.toMillis());
                 DayUnion added = new DayUnion(groups.get(group), whole ? days.rest() : Bits.empty(), false);
                 long count = calls.await(added.appendTo(call)).toLong();
                 if (count < 0) {
                     return count;
                 }
-                stored = new Stored(name, count, lineage, entries);
+                stored = new Stored(name, count, lineage, entries, vouched);
             }
         }
         return stored.count();
@@ -201,7 +267,7 @@ public final class Windows {
         String[] words = text == null ? null : text.toString().split(" ", -1);
         return words == null || !words[1].equals(lineage)
                 ? Stored.NONE
-                : new Stored(name, Long.parseLong(words[0]), lineage, words[2]);
+                : new Stored(name, Long.parseLong(words[0]), lineage, words[2], words.length > 3 ? words[3] : "");
     }
 
     /** The window to start another from: of those that begin on the same day and end earlier, the one that ends last. */
@@ -215,10 +281,9 @@ public final class Windows {
                 .orElse(Stored.NONE);
     }
 
-    private static String name(DayIndex index, Days range) {
-        String filter = index.filter().isAny()
-                ? "all"
-                : DigestUtils.sha256Hex(index.filter().key()).substring(0, 32);
+    private static String name(EventFilter events, Days range) {
+        String filter =
+                events.isAny() ? "all" : DigestUtils.sha256Hex(events.key()).substring(0, 32);
         return filter + ":" + DayNumbers.of(range.first()) + "-" + DayNumbers.of(range.last());
     }
 

@@ -80,6 +80,11 @@ public final class RowSelector {
 
     /** Adds the users of each matching row to its group's union, unless that is null. With no split, the group is 0. */
     public void select(Piece piece, IntFunction<@Nullable Union> groups) {
+        select(piece, groups, null);
+    }
+
+    /** The same, and adds to {@code rest} the users of each matching row that has no value of the split. */
+    public void select(Piece piece, IntFunction<@Nullable Union> groups, @Nullable Union rest) {
         RowCursor row = piece.rows();
         Role[] known = row.names().stream().map(this::roleOf).toArray(Role[]::new);
         int levels = split.values().size();
@@ -106,10 +111,13 @@ public final class RowSelector {
             if (secondCount == 0 && none[1] >= 0) {
                 seconds[secondCount++] = none[1];
             }
+            if (rest != null && met == conditions && (firstCount == 0 || secondCount == 0)) {
+                row.addTo(rest);
+            }
             for (int i = 0; met == conditions && i < firstCount; i++) {
                 for (int j = 0; j < secondCount; j++) {
                     Union users = firsts[i] == OTHER || seconds[j] == OTHER
-                            ? null
+                            ? rest
                             : groups.apply(firsts[i] * width + seconds[j]);
                     if (users != null) {
                         row.addTo(users);

@@ -32,9 +32,8 @@ public final class SlidingUnion {
         allNewer = allNewer.or(bits);
     }
 
-    public int count() {
-        Bits allOlder = older.isEmpty() ? Bits.empty() : older.element();
-        return allOlder.count() + allNewer.count() - allOlder.andCount(allNewer);
+    public Bits bits() {
+        return older.isEmpty() ? allNewer : older.element().or(allNewer);
     }
 
     /** The heap that its sets take. */

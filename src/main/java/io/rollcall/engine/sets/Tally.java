@@ -36,23 +36,9 @@ public final class Tally {
         return enough;
     }
 
-    /** How many offsets lie in exactly 1, 2, … {@code most} sets, where no more than {@code most} were added. */
-    public long[] histogram(int most) {
-        long[] histogram = new long[most];
-        split(atLeast(1), planes.size() - 1, 0, histogram);
-        return histogram;
-    }
-
-    private void split(Bits members, int plane, int times, long[] histogram) {
-        if (members.isEmpty()) {
-            return;
-        }
-        if (plane < 0) {
-            histogram[times - 1] = members.count();
-            return;
-        }
-        split(members.and(planes.get(plane)), plane - 1, times | 1 << plane, histogram);
-        split(members.minus(planes.get(plane)), plane - 1, times, histogram);
+    /** Each offset's number of sets. */
+    public Codes codes() {
+        return new Codes(List.copyOf(planes));
     }
 
     /** The heap that its planes take. */

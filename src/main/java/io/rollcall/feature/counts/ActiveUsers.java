@@ -4,25 +4,31 @@ import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.model.Count;
-import io.rollcall.engine.model.Split;
 import io.rollcall.engine.query.Audience;
 import io.rollcall.engine.query.Audiences;
+import io.rollcall.engine.query.Breakdown;
 import io.rollcall.engine.query.Counts;
 import io.rollcall.engine.query.Measure;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Counts active users. Every method blocks. */
 @Singleton
 final class ActiveUsers {
+    private record Figures(Breakdown users, Predicate<Days> partial) {}
+
     private final DayIndexes indexes;
     private final Counts counts;
-    private final Splits splits;
     private final Audiences audiences;
     private final Exactness exactness;
     private final SampledCounts sampled;
@@ -31,14 +37,12 @@ final class ActiveUsers {
     ActiveUsers(
             DayIndexes indexes,
             Counts counts,
-            Splits splits,
             Audiences audiences,
             Exactness exactness,
             SampledCounts sampled,
             Clock clock) {
         this.indexes = indexes;
         this.counts = counts;
-        this.splits = splits;
         this.audiences = audiences;
         this.exactness = exactness;
         this.sampled = sampled;
@@ -65,32 +69,55 @@ final class ActiveUsers {
     }
 
     private List<Count> measure(CountQuestion question, Measure measure) {
-        boolean exactBefore = exactness.exact(question.app());
-        try (Audience audience = audiences.of(question.app(), question.whom())) {
-            return measure(question, measure, question.by() == null ? audience : audience.remembering(), exactBefore);
-        }
-    }
-
-    private List<Count> measure(CountQuestion question, Measure measure, Audience audience, boolean exactBefore) {
         App app = question.app();
+        boolean exactBefore = exactness.exact(app);
         List<Days> points = measure.windows();
-        Split split = splits.of(question, points.size());
-        DayIndex index = indexes.asked(app, question.filter(), Days.covering(points));
-        long[] groups = question.by() == null
-                ? null
-                : counts.split(
-                        indexes.asked(app, question.filter(), index.days(), split.keys()), measure, audience, split);
-        long[] totals = counts.measure(index, measure, audience);
+        Figures figures = live(question, measure).orElseGet(() -> read(question, measure));
         boolean exact = exactBefore && exactness.exact(app);
-        Predicate<Days> partial = index.partial(app.today(clock));
         return IntStream.range(0, points.size())
                 .mapToObj(n -> Count.of(
                         app,
                         points.get(n),
-                        totals[n],
-                        partial.test(points.get(n)),
+                        figures.users().all()[n],
+                        figures.partial().test(points.get(n)),
                         exact,
-                        groups == null ? null : Splits.point(split, groups, points.size(), n)))
+                        question.by() == null ? null : groups(figures.users(), n)))
                 .toList();
+    }
+
+    private Optional<Figures> live(CountQuestion question, Measure measure) {
+        boolean plain = question.whom().equals(Audience.Names.NONE) && question.by() == null;
+        OptionalLong count = plain && measure.size() == 1 && !(measure instanceof Measure.Frequency)
+                ? counts.live(
+                        question.app(), question.filter(), measure.windows().get(0))
+                : OptionalLong.empty();
+        return count.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Figures(Breakdown.unsplit(count.getAsLong()), window -> true));
+    }
+
+    private Figures read(CountQuestion question, Measure measure) {
+        App app = question.app();
+        try (Audience audience = audiences.of(app, question.whom())) {
+            DayIndex index = indexes.asked(app, question.filter(), Days.covering(measure.windows()));
+            return new Figures(
+                    counts.measure(index, measure, audience, question.by()), index.partial(app.today(clock)));
+        }
+    }
+
+    /** One point's figures: by value, or by the first tag's value and then the second's. */
+    private static Map<String, Object> groups(Breakdown users, int point) {
+        Map<String, Object> byFirst = new LinkedHashMap<>();
+        Map<String, Map<String, Long>> bySecond = new HashMap<>();
+        users.groups().forEach((names, figures) -> {
+            if (names.size() == 1) {
+                byFirst.put(names.get(0), figures[point]);
+            } else {
+                Map<String, Long> seconds = bySecond.computeIfAbsent(names.get(0), first -> new LinkedHashMap<>());
+                seconds.put(names.get(1), figures[point]);
+                byFirst.put(names.get(0), seconds);
+            }
+        });
+        return byFirst;
     }
 }

@@ -99,7 +99,7 @@ class BitsTest {
                             .flatMapToInt(BitSet::stream)
                             .distinct()
                             .count(),
-                    window.count());
+                    window.bits().count());
         }
         int[] times = new int[Position.SEGMENT_BITS];
         days.forEach(day -> day.stream().forEach(user -> times[user]++));

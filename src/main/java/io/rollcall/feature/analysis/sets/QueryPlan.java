@@ -1,15 +1,19 @@
 package io.rollcall.feature.analysis.sets;
 
+import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.query.ComputedSet;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.feature.analysis.sets.Expression.Stored;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.IntFunction;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * An expression that is ready to be worked out. One segment of a large one can take minutes, so closing the plan also
@@ -21,10 +25,12 @@ final class QueryPlan implements ComputedSet.Opened {
 
     private final Expression expression;
     private final Map<Stored, IntFunction<Bits>> readers;
+    private final List<DayIndex> indexes;
     private final Set<Stored> reused = new HashSet<>();
     private volatile boolean closed;
 
-    QueryPlan(Expression expression, Map<Stored, IntFunction<Bits>> readers) {
+    QueryPlan(Expression expression, Map<Stored, IntFunction<Bits>> readers, List<DayIndex> indexes) {
+        this.indexes = indexes;
         this.expression = expression;
         this.readers = readers;
         Set<Stored> seen = new HashSet<>();
@@ -41,6 +47,13 @@ final class QueryPlan implements ComputedSet.Opened {
         Map<Stored, Bits> kept = new HashMap<>();
         return expression.users(set ->
                 reused.contains(set) ? kept.computeIfAbsent(set, first -> read(first, segment)) : read(set, segment));
+    }
+
+    @Override
+    public Optional<ComputedSet.Basis> basis() {
+        return readers.keySet().stream().allMatch(Expression.OfEvents.class::isInstance)
+                ? Optional.of(new ComputedSet.Basis(DigestUtils.sha256Hex(expression.toString()), indexes))
+                : Optional.empty();
     }
 
     @Override

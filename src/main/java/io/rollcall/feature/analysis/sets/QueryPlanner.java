@@ -33,6 +33,7 @@ import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,14 +122,14 @@ final class QueryPlanner {
         var planner = new Planner(app, sets, expression.asked().collect(Collectors.toSet()), mayHoldUnknown);
         Map<Stored, IntFunction<Bits>> readers = new HashMap<>();
         sets.forEach(set -> readers.computeIfAbsent(set, planner::reader));
-        return new QueryPlan(expression, readers);
+        return new QueryPlan(expression, readers, List.copyOf(planner.made.values()));
     }
 
     /** Ranges of one activity share an index, from the first of their days to the last. */
     private final class Planner {
         private final App app;
         private final Map<EventFilter, Days> spans = new HashMap<>();
-        private final Map<List<?>, DayIndex> made = new HashMap<>();
+        private final Map<List<?>, DayIndex> made = new LinkedHashMap<>();
         private final Set<Stored> asked;
         private final boolean mayHoldUnknown;
         private int indexedDays;

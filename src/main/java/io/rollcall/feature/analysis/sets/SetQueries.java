@@ -6,18 +6,19 @@ import io.rollcall.engine.query.SegmentExecutor;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.http.Table;
 import io.rollcall.platform.ids.Dictionary;
+import io.rollcall.platform.ids.IdScan;
 import io.rollcall.platform.ids.UserId;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /** Counts and lists the users of set expressions. Every method blocks. */
 @Singleton
 final class SetQueries {
-    private static final int IDS_AT_ONCE = 4096;
 
     /** All the users of a set. They are read as the rows are, a segment at a time. */
     record AllMembers(Stream<UserId> users, boolean exact) implements Table {
@@ -36,22 +37,32 @@ final class SetQueries {
     private final Bitmaps bitmaps;
     private final SegmentExecutor executor;
     private final Dictionary dictionary;
+    private final IdScan ids;
     private final Exactness exactness;
 
     SetQueries(
-            QueryPlanner plans, Bitmaps bitmaps, SegmentExecutor executor, Dictionary dictionary, Exactness exactness) {
+            QueryPlanner plans,
+            Bitmaps bitmaps,
+            SegmentExecutor executor,
+            Dictionary dictionary,
+            IdScan ids,
+            Exactness exactness) {
         this.plans = plans;
         this.bitmaps = bitmaps;
         this.executor = executor;
         this.dictionary = dictionary;
+        this.ids = ids;
         this.exactness = exactness;
     }
 
     SetSize count(App app, Expression expression) {
         boolean exact = exactness.exact(app);
         try (QueryPlan plan = plans.plan(app, expression)) {
-            long[] sum = executor.sum(bitmaps.segments(app), 1, segment ->
-                    new long[] {plan.apply(segment).count()});
+            IntFunction<long[]> count =
+                    segment -> new long[] {plan.apply(segment).count()};
+            long[] sum = plan.basis()
+                    .map(basis -> executor.sum(basis.asked(), basis.indexes(), 1, count))
+                    .orElseGet(() -> executor.sum(bitmaps.segments(app), 1, count));
             return new SetSize(sum[0], exact && exactness.exact(app));
         }
     }
@@ -87,16 +98,9 @@ final class SetQueries {
         boolean exact = exactness.exact(app);
         QueryPlan plan = plans.plan(app, expression);
         Stream<UserId> all = bitmaps.segments(app).stream().mapMulti((segment, users) -> {
-            Iterator<Integer> offsets =
-                    executor.inTurn(() -> plan.apply(segment)).stream().iterator();
-            while (offsets.hasNext()) {
-                int[] some = new int[IDS_AT_ONCE];
-                int size = 0;
-                while (size < some.length && offsets.hasNext()) {
-                    some[size++] = offsets.next();
-                }
-                dictionary.identify(app, segment, Arrays.copyOf(some, size)).forEach(users);
-            }
+            BitSet offsets = new BitSet();
+            executor.inTurn(() -> plan.apply(segment)).stream().forEach(offsets::set);
+            ids.identify(app, segment, offsets, users);
         });
         return new AllMembers(all, exact);
     }

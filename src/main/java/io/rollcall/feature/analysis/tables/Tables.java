@@ -4,10 +4,12 @@ import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
+import io.rollcall.engine.query.Audience;
+import io.rollcall.engine.query.Counts;
 import io.rollcall.engine.query.DayReader;
+import io.rollcall.engine.query.Measure;
 import io.rollcall.engine.query.SegmentExecutor;
 import io.rollcall.engine.sets.Bits;
-import io.rollcall.engine.sets.Tally;
 import io.rollcall.feature.analysis.tables.LifecycleCount.Overlaps;
 import io.rollcall.platform.time.AppCalendar;
 import io.rollcall.platform.time.Days;
@@ -15,7 +17,6 @@ import io.rollcall.platform.time.Period;
 import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -29,13 +30,21 @@ final class Tables {
 
     private final DayIndexes indexes;
     private final DayReader dayReader;
+    private final Counts counts;
     private final Bitmaps bitmaps;
     private final SegmentExecutor executor;
     private final Exactness exactness;
 
-    Tables(DayIndexes indexes, DayReader dayReader, Bitmaps bitmaps, SegmentExecutor executor, Exactness exactness) {
+    Tables(
+            DayIndexes indexes,
+            DayReader dayReader,
+            Counts counts,
+            Bitmaps bitmaps,
+            SegmentExecutor executor,
+            Exactness exactness) {
         this.indexes = indexes;
         this.dayReader = dayReader;
+        this.counts = counts;
         this.bitmaps = bitmaps;
         this.executor = executor;
         this.exactness = exactness;
@@ -70,22 +79,18 @@ final class Tables {
         boolean exact = exactness.exact(scope.app());
         Days days = scope.days();
         DayIndex index = indexes.asked(scope.app(), scope.filter(), days);
-        long[] histogram =
-                sum(scope, List.of("stickiness", days), List.of(index), days.length(), (segment, audience) -> {
-                    Tally tally = new Tally();
-                    dayReader.days(index, segment, days, (day, users) -> tally.add(audience.apply(users)));
-                    return tally.histogram(days.length());
-                });
+        long[] histogram = counts.measure(index, new Measure.Histogram(days), scope.audience());
         return Stickiness.of(
                 scope, histogram, index.partial(scope.today()).test(days), exact && exactness.exact(scope.app()));
     }
 
-    /** A flag or an audience can change without any day changing, so only figures about everyone are remembered. */
     long[] sum(Scope scope, Object asked, List<DayIndex> read, int size, SegmentFigures figures) {
-        IntFunction<long[]> ofSegment =
-                segment -> figures.of(segment, scope.audience().filter(scope.app(), segment, bitmaps));
-        return scope.audience().everyone()
-                ? executor.sum(asked, read, size, ofSegment)
-                : executor.sum(read.get(0).segments(), size, ofSegment);
+        Audience audience = scope.audience();
+        return executor.sum(
+                asked,
+                read,
+                audience,
+                size,
+                segment -> figures.of(segment, audience.filter(scope.app(), segment, bitmaps)));
     }
 }
