@@ -16,7 +16,6 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -24,8 +23,7 @@ import org.jboss.resteasy.reactive.RestResponse;
 @Path("/v1/apps/{app}/reports")
 @Tag(name = "Analysis")
 public final class ReportResource {
-    record ReportList(
-            @Schema(implementation = Object[].class) List<ObjectNode> reports) {}
+    record ReportList(List<ObjectNode> reports) {}
 
     private final Apps apps;
     private final Reports reports;
@@ -52,7 +50,6 @@ public final class ReportResource {
                             mediaType = APPLICATION_JSON,
                             schema = @Schema(implementation = Object.class),
                             example = "{\"view\": \"retention\", \"query\": \"period=week\"}"))
-    @APIResponseSchema(value = Object.class, responseCode = "200")
     public RestResponse<ObjectNode> save(@RestPath String app, @RestPath String name, ObjectNode view) {
         return Answers.of(reports.save(apps.get(app), name, view));
     }
@@ -61,7 +58,6 @@ public final class ReportResource {
     @Path("{name}")
     @RolesAllowed(Role.READ)
     @Operation(summary = "A report as it was saved, with its name")
-    @APIResponseSchema(value = Object.class, responseCode = "200")
     public ObjectNode get(@RestPath String app, @RestPath String name) {
         return reports.get(apps.get(app), name);
     }

@@ -103,6 +103,27 @@ class ClientsIT {
                 """, java("GeneratedClientTour", service.uri("").toString(), "secret-admin", build.toString()));
     }
 
+    @Test
+    void walkthroughOfTheManualPrintsWhatItShows() throws IOException {
+        var printed = Machine.run(
+                "env",
+                "ROLLCALL_KEY=secret-admin",
+                "./mvnw",
+                "-q",
+                "-f",
+                "examples/java",
+                "-Drollcall=" + service.uri(""),
+                "compile",
+                "exec:exec");
+
+        assertThat(printed, containsString("users: 2\nallowed: true\n"));
+        var source = Files.readString(Path.of("examples/java/src/main/java/example/Walkthrough.java"));
+        var shown = Files.readString(Path.of("docs/using/java.md"))
+                .split("```java\n")[1]
+                .split("```")[0];
+        assertThat(source.replaceAll("\\s", ""), containsString(shown.replaceAll("\\s", "")));
+    }
+
     private static void sendWithEverySdk(String round) {
         assertEquals("", node("segment", "secret-ingest", round + "-a"));
         assertEquals("", node("posthog", "secret-ingest", round + "-b"));
