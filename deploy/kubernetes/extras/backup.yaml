@@ -39,7 +39,7 @@ spec:
                 - |
                   get() { curl --fail --silent --show-error --retry 3 --oauth2-bearer "$KEY" "$@"; }
                   apps=`get "$ROLLCALL/v1/apps"`
-                  for app in `echo "$apps" | grep -o '{"name":"[^"]*"' | cut -d'"' -f4`; do
+                  for app in `echo "$apps" | grep -o '[[,]{"name":"[^"]*"' | cut -d'"' -f4`; do
                     get --output unfinished "$ROLLCALL/v1/apps/$app/backup"
                     gzip -t <unfinished
                     mv unfinished "$app.`date -u +%F`.rollcall.gz"

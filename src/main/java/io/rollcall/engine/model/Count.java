@@ -5,6 +5,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.time.Days;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +31,13 @@ public record Count(
         @Nullable Long low,
         @Nullable Long high,
         @Nullable Double sampleRate,
-        @Nullable Integer missingPeers) {
+        @Nullable Integer missingPeers,
+        @Nullable List<String> warnings) {
 
     /** A count that Redis gave. */
     public static Count of(
             App app, Days window, long users, boolean partial, boolean exact, @Nullable Map<String, Object> by) {
         String zone = app.settings().timeZone();
-        return new Count(users, window.first(), window.last(), zone, partial, exact, by, null, null, null, null);
+        return new Count(users, window.first(), window.last(), zone, partial, exact, by, null, null, null, null, null);
     }
 }

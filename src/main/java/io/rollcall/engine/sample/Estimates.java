@@ -3,12 +3,16 @@ package io.rollcall.engine.sample;
 import io.rollcall.engine.fleet.Member;
 import io.rollcall.engine.fleet.Roster;
 import io.rollcall.engine.journal.Instance;
+import io.rollcall.engine.model.Count;
 import io.rollcall.engine.model.EventFilter;
+import io.rollcall.engine.people.LinkedApps;
+import io.rollcall.engine.sample.sketch.Estimate;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.errors.Unavailable;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -17,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 
 /**
  * Gathers the fleet's sample while Redis is down. It is the one copy that has read furthest in the log, plus what each
@@ -29,25 +32,34 @@ public final class Estimates {
     private static final int AT_ONCE = 3;
 
     private static final int WAIT_SECONDS = 10;
+    private static final String COUNTS_IDS =
+            "While Redis is down, a linked visitor may be counted twice: once by their anonymous id, and once as the user";
 
     private final Sample sample;
     private final Peers peers;
     private final Roster roster;
     private final Instance self;
+    private final LinkedApps linkedApps;
+    private final Clock clock;
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
-    Estimates(Sample sample, Peers peers, Roster roster, Instance self) {
+    Estimates(Sample sample, Peers peers, Roster roster, Instance self, LinkedApps linkedApps, Clock clock) {
+        this.linkedApps = linkedApps;
+        this.clock = clock;
         this.sample = sample;
         this.peers = peers;
         this.roster = roster;
         this.self = self;
     }
 
-    /** Works an answer out from the sample of some days. Blocks. */
-    public <T> T from(App app, EventFilter filter, Days days, Function<FleetSample, T> answer) {
+    /** Estimates the users who were active on at least {@code minDays} days of each window. Blocks. */
+    public List<Count> of(App app, EventFilter filter, List<Days> windows, int minDays) {
         awaitTurn();
         try {
-            return answer.apply(gather(new SampleQuery(app.incarnation(), filter, days, false)));
+            FleetSample fleet = gather(new SampleQuery(app.incarnation(), filter, Days.covering(windows), false));
+            return windows.stream()
+                    .map(window -> count(app, fleet, window, minDays))
+                    .toList();
         } finally {
             turns.release();
         }
@@ -56,6 +68,25 @@ public final class Estimates {
     /** This instance's answer to a peer. */
     byte[] answer(SampleQuery question) {
         return new Excerpt.Signed(self.id(), sample.excerpt(question)).write();
+    }
+
+    /** The sample holds ids and not people. So with links, all that is sure is that there are no more people than ids. */
+    private Count count(App app, FleetSample fleet, Days window, int minDays) {
+        Estimate estimate = fleet.estimate(window, minDays);
+        boolean linked = linkedApps.has(app);
+        return new Count(
+                estimate.count(),
+                window.first(),
+                window.last(),
+                app.settings().timeZone(),
+                fleet.partial(window, app.today(clock)),
+                false,
+                null,
+                linked ? 0 : estimate.low(),
+                (linked ? fleet.estimate(window, 1) : estimate).high(),
+                estimate.rate(),
+                fleet.missingPeers(),
+                linked ? List.of(COUNTS_IDS) : null);
     }
 
     private FleetSample gather(SampleQuery question) {

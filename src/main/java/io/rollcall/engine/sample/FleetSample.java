@@ -1,9 +1,7 @@
 package io.rollcall.engine.sample;
 
-import io.rollcall.engine.model.Count;
 import io.rollcall.engine.sample.sketch.Estimate;
 import io.rollcall.engine.sample.sketch.Sketch;
-import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.Unavailable;
 import io.rollcall.platform.time.Days;
 import java.time.LocalDate;
@@ -13,7 +11,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The users of one question, in the union of the samples of all instances that answered. */
-public final class FleetSample {
+final class FleetSample {
     private final NavigableMap<LocalDate, Excerpt.SampledDay> sketches = new TreeMap<>();
     private final boolean twoTags;
     private final LocalDate horizon;
@@ -59,22 +57,5 @@ public final class FleetSample {
     /** How many instances on the roster did not answer. What they took in the outage is not counted. */
     int missingPeers() {
         return missingPeers;
-    }
-
-    /** An estimate as callers get it. */
-    public Count count(App app, Days window, int minDays, LocalDate today) {
-        Estimate estimate = estimate(window, minDays);
-        return new Count(
-                estimate.count(),
-                window.first(),
-                window.last(),
-                app.settings().timeZone(),
-                partial(window, today),
-                false,
-                null,
-                estimate.low(),
-                estimate.high(),
-                estimate.rate(),
-                missingPeers());
     }
 }

@@ -3,11 +3,9 @@ package io.rollcall.feature.counts;
 import io.rollcall.engine.model.Count;
 import io.rollcall.engine.query.Audience;
 import io.rollcall.engine.sample.Estimates;
-import io.rollcall.platform.app.App;
 import io.rollcall.platform.redis.RedisDown;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
-import java.time.Clock;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -15,11 +13,9 @@ import java.util.function.Supplier;
 @Singleton
 final class SampledCounts {
     private final Estimates estimates;
-    private final Clock clock;
 
-    SampledCounts(Estimates estimates, Clock clock) {
+    SampledCounts(Estimates estimates) {
         this.estimates = estimates;
-        this.clock = clock;
     }
 
     /** The counts of some windows in rising order: from Redis or, if that is down, from the sample. Blocks. */
@@ -31,15 +27,7 @@ final class SampledCounts {
             if (!question.whom().equals(Audience.Names.NONE) || question.by() != null) {
                 throw down;
             }
-            App app = question.app();
-            Days span = Days.covering(windows);
-            return estimates.from(
-                    app,
-                    question.filter(),
-                    span,
-                    sample -> windows.stream()
-                            .map(window -> sample.count(app, window, minDays, app.today(clock)))
-                            .toList());
+            return estimates.of(question.app(), question.filter(), windows, minDays);
         }
     }
 }

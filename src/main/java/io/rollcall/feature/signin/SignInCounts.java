@@ -14,6 +14,7 @@ import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.LocalDate;
+import java.util.List;
 
 /** Counts the users who signed in. */
 @Singleton
@@ -49,7 +50,7 @@ final class SignInCounts {
             if (!whom.equals(Audience.Names.NONE)) {
                 throw down;
             }
-            return estimates.from(app, SignIns.FILTER, day, sample -> sample.count(app, day, 1, app.today(clock)));
+            return estimates.of(app, SignIns.FILTER, List.of(day), 1).get(0);
         }
     }
 

@@ -58,6 +58,20 @@ class SampleIT {
     }
 
     @Test
+    void estimateOfAnAppWithLinksSaysThatItCountsIds() {
+        TestApp.ok(app.post(
+                "events",
+                "[{\"anonymousId\": \"v\", \"time\": \"%s\"}, {\"user\": 1, \"anonymousId\": \"v\", \"time\": \"%s\"}]"
+                        .formatted(DAY, DAY)));
+
+        PEERS.redis.kill();
+
+        var estimate = TestApp.ok(app.get("dau?date=" + DAY)).jsonPath();
+        assertEquals(List.of(0, 2), List.of(estimate.get("low"), estimate.get("high")));
+        assertThat(estimate.getString("warnings[0]"), containsString("counted twice"));
+    }
+
+    @Test
     void bothEstimateTheFleetThroughARestartAndSayWhenAPeerIsMissing() {
         post(app, DAY.minusDays(1), 0, 30_000, SampleIT::id);
         post(app, DAY, 20_000, 40_000, SampleIT::id);

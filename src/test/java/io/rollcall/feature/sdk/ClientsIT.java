@@ -71,7 +71,8 @@ class ClientsIT {
                 () -> admin().get("/v1/apps/shop/wau?by=sdk").path("exact"));
         var counted = ok(admin().get("/v1/apps/shop/wau?by=sdk")).jsonPath();
         assertEquals(Map.of("segment-node", 240, "segment-java", 240, "posthog-node", 240), counted.getMap("by"));
-        assertEquals(720, counted.getInt("count"));
+        // With the one anonymous visitor.
+        assertEquals(721, counted.getInt("count"));
     }
 
     @Test
