@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,8 +24,8 @@ import org.junit.jupiter.api.Test;
 @QuarkusTest
 class ApiPageTest {
     private static final List<String> COLUMNS = List.of(Role.READ, Role.WRITE, Role.ADMIN);
-    private static final Pattern ROW =
-            Pattern.compile("(?m)^\\| `([A/][^`]*)` \\|([A-Z *]*)\\|([A-Z *]*)\\|([A-Z *]*)(?:\\((\\w+)\\) )?\\|");
+    private static final Pattern ROW = Pattern.compile("(?m)^\\| `([A/][^`]*)` \\|([^|]*)\\|([^|]*)\\|([^|]*)\\|");
+    private static final Pattern OWN_ROLE = Pattern.compile("\\((\\w+)\\)");
     private static final Pattern METHOD = Pattern.compile("([A-Z]+)(\\*)?");
 
     @Test
@@ -77,8 +78,8 @@ class ApiPageTest {
     }
 
     private static String roleOf(MatchResult row, int column) {
-        String role = COLUMNS.get(column);
-        return role.equals(Role.ADMIN) && row.group(5) != null ? row.group(5) : role;
+        Matcher own = OWN_ROLE.matcher(row.group(column + 2));
+        return own.find() ? own.group(1) : COLUMNS.get(column);
     }
 
     private static List<String> minus(Set<String> all, Set<String> some) {

@@ -53,6 +53,17 @@ public final class Intake {
         return request.recordRest().map(request::outcome);
     }
 
+    /** Counts a source's events as skipped, and stores nothing. */
+    public Uni<Outcome> skip(EventSource source) {
+        long skipped = 0;
+        do {
+            skipped += source.read(CHUNK_EVENTS).size();
+            source.links();
+        } while (!source.ended());
+        counters.skipped(skipped);
+        return Uni.createFrom().item(new Outcome(Durability.IN_REDIS, 0, skipped, List.of()));
+    }
+
     /** Ends when some links are safe. There may be as many as a chunk has events. */
     public Uni<Durability> link(App app, List<IdLink> links) {
         return linker.readyIfAble(app, List.of(), links)

@@ -124,7 +124,7 @@ final class EventFields implements ObjectFields {
     private Moment moment(JsonParser json) throws IOException {
         String time = json.currentToken().isNumeric() ? json.getText() : text(json, "time");
         if (lastMoment == null || !time.equals(lastTime)) {
-            lastMoment = calendar.notAhead(Times.moment("time", time), now);
+            lastMoment = calendar.plausible(Times.moment("time", time), now);
             lastTime = time;
         }
         return lastMoment;

@@ -5,8 +5,9 @@ import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 import io.rollcall.engine.ingest.Durability;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.http.auth.Role;
+import io.rollcall.platform.http.browser.Crawlers;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -46,14 +47,14 @@ public final class EventsResource {
     public Uni<Receipt> record(
             @RestPath String app,
             @RestHeader("Content-Type") String type,
-            @Context HttpServerResponse response,
+            @Context HttpServerRequest request,
             byte[] body) {
         boolean jsonLines = isJsonLines(type);
         return apps.recent(app)
-                .chain(found -> events.take(found, body, jsonLines))
+                .chain(found -> events.take(found, body, jsonLines, Crawlers.sent(request)))
                 .map(outcome -> {
                     // A RestResponse would be built and copied for every event.
-                    response.setStatusCode(outcome.durability() == Durability.IN_REDIS ? 200 : 202);
+                    request.response().setStatusCode(outcome.durability() == Durability.IN_REDIS ? 200 : 202);
                     return outcome.receipt();
                 });
     }

@@ -7,14 +7,16 @@ import io.rollcall.engine.journal.IdLink;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.http.auth.Caller;
 import io.rollcall.platform.http.auth.Role;
+import io.rollcall.platform.http.browser.Crawlers;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
-import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Context;
+import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
@@ -49,15 +51,18 @@ public final class IdentifyResource {
     public Uni<PostedLinks.LinkReceipt> identify(
             @RestPath String app,
             @RestHeader("Content-Type") String type,
-            @Context HttpServerResponse response,
+            @Context HttpServerRequest request,
             byte[] body) {
+        if (Crawlers.sent(request)) {
+            return Uni.createFrom().item(new PostedLinks.LinkReceipt(0, 0, List.of()));
+        }
         boolean mayWrite = caller.grantIn(app).allows(Role.WRITE);
         IdLink.Reach reach = mayWrite ? IdLink.Reach.OR_USER : IdLink.Reach.UNLESS_USER;
         return apps.recent(app)
                 .emitOn(Infrastructure.getDefaultWorkerPool())
                 .map(found -> links.take(found, body, EventsResource.isJsonLines(type), reach))
                 .map(taken -> {
-                    response.setStatusCode(taken.durability() == Durability.IN_REDIS ? 200 : 202);
+                    request.response().setStatusCode(taken.durability() == Durability.IN_REDIS ? 200 : 202);
                     return taken.receipt();
                 });
     }

@@ -39,18 +39,19 @@ final class PostedEvents {
         this.clock = clock;
     }
 
-    Uni<Taken> take(App app, byte[] body, boolean jsonLines) {
+    Uni<Taken> take(App app, byte[] body, boolean jsonLines, boolean fromCrawler) {
         intake.requireRoom();
         Rejections rejections = new Rejections();
         EventFields fields = new EventFields(combinations, app, clock.instant());
-        return intake.take(app, new EventBody(body, jsonLines, fields, rejections))
+        EventBody events = new EventBody(body, jsonLines, fields, rejections);
+        return (fromCrawler ? intake.skip(events) : intake.take(app, events))
                 .map(outcome -> taken(outcome, rejections));
     }
 
     /** Makes one user active, on a day or else now. */
     Uni<Durability> take(App app, UserId user, @Nullable LocalDate day) {
         Instant now = clock.instant();
-        Moment moment = day == null ? new Moment.Exact(now) : app.calendar().notAhead(new Moment.Day(day), now);
+        Moment moment = day == null ? new Moment.Exact(now) : app.calendar().plausible(new Moment.Day(day), now);
         return recorder.record(app, new Event(user, moment, Combination.PLAIN));
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 /**
  * What became of a request's events.
  *
- * @param skipped those whose id is one of the app's {@code noUser}, or a visitor's whom it does not count, if any were
+ * @param skipped those of a crawler, and those whose id is one of the app's {@code noUser}, or a visitor's whom it does not count, if any were
  * @param errors the first hundred of the rejected ones
  * @param warnings say which new names were stored as {@code (other)}, if any were
  */

@@ -1,52 +1,46 @@
 package io.rollcall.feature.sdk;
 
-import static io.rollcall.platform.errors.Refusal.quote;
-
 import io.rollcall.engine.ingest.EventSource;
+import io.rollcall.engine.ingest.Intake;
 import io.rollcall.engine.journal.Event;
-import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.journal.IdLink;
+import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.Combinations;
-import io.rollcall.engine.model.EventName;
-import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Rejections;
+import io.rollcall.platform.http.auth.SenderKeys;
 import io.rollcall.platform.ids.UserId;
-import io.rollcall.platform.time.Moment;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the messages of one request into events, and remembers what became of each. */
+/** Turns the messages of one request into events and links, and remembers what became of each. */
 final class Delivery implements EventSource {
+    private static final int MAX_WARNINGS = 20;
+
     private final App app;
     private final SdkFormat format;
-    private final Combinations combinations;
-    private final Instant now;
-    private final SenderClock clock;
-    private final SdkMessage envelope;
+    private final IdLink.Reach aliasReach;
+    private final SdkEvents made;
     private final List<SdkMessage> messages;
-    private final List<Map.Entry<String, String>> tagsFrom;
-
-    private final List<String> tags = new ArrayList<>();
+    private final Set<IdLink> links = new LinkedHashSet<>();
     private final List<Fate> fates = new ArrayList<>();
     private final int[] counts = new int[Fate.values().length];
     private final Rejections rejections = new Rejections();
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    Delivery(App app, SdkFormat format, SdkPayload payload, Combinations combinations, Instant now) {
-        this.app = app;
+    Delivery(SenderKeys.Sender sender, SdkFormat format, SdkPayload payload, Combinations combinations, Instant now) {
         this.format = format;
-        this.combinations = combinations;
-        this.now = now;
-        clock = new SenderClock(now);
-        envelope = payload.top();
+        app = sender.app();
+        aliasReach = sender.mayWrite() ? IdLink.Reach.OR_USER : IdLink.Reach.VISITOR;
+        made = new SdkEvents(app, format, payload.top(), combinations, now, this::warn);
         messages = payload.messages();
-        tagsFrom = List.copyOf(app.settings().tagsFrom().entrySet());
     }
 
     @Override
@@ -64,6 +58,13 @@ final class Delivery implements EventSource {
             counts[fate.ordinal()]++;
         }
         return events;
+    }
+
+    @Override
+    public List<IdLink> links() {
+        List<IdLink> met = List.copyOf(links);
+        links.clear();
+        return met;
     }
 
     @Override
@@ -92,14 +93,22 @@ final class Delivery implements EventSource {
         return List.copyOf(warnings);
     }
 
-    void warn(List<String> more) {
-        warnings.addAll(more);
+    void skipAsCrawled() {
+        fates.addAll(Collections.nCopies(messages.size(), Fate.CRAWLER));
+        counts[Fate.CRAWLER.ordinal()] = messages.size();
+    }
+
+    /** Only the engine knows which anonymous ids are linked, so it is the one to skip the others. */
+    void settle(Intake.Outcome outcome) {
+        counts[Fate.ANONYMOUS.ordinal()] = (int) outcome.skipped();
+        counts[Fate.ACCEPTED.ordinal()] -= (int) outcome.skipped();
+        outcome.warnings().forEach(this::warn);
     }
 
     /** Why messages met this fate, which at least one must have. */
     String reason(Fate fate) {
         return switch (fate) {
-            case ANONYMOUS -> "they have only an anonymousId; to count those, set the app's countAnonymous";
+            case ANONYMOUS -> "they have only an anonymous id; to count those, set the app's countAnonymous";
             case NO_USER -> "their user's id is blank, or is one of the app's noUser";
             case REJECTED ->
                 "in message %d, %s"
@@ -110,69 +119,47 @@ final class Delivery implements EventSource {
 
     private Fate read(SdkMessage message, List<Event> events) {
         String name = format.eventName(message);
-        if (name == null) {
-            return Fate.NOT_AN_EVENT;
-        }
-        UserId user = user(message, SdkField.USER, format.vendor().userField);
-        if (user == null) {
-            boolean anonymous = format.vendor() == Vendor.SEGMENT;
-            user = user(message, SdkField.OTHER_USER, anonymous ? "anonymousId" : "distinct_id");
-            if (user == null) {
-                if (message.get(SdkField.USER) == null && message.get(SdkField.OTHER_USER) == null) {
+        SdkFormat.Ids ids = format.ids(message);
+        UserId user = somebody(ids.user(), UserId::parse);
+        Fate fate = Fate.NOT_AN_EVENT;
+        if (name != null) {
+            long amount = made.amount(name, message);
+            UserId actor = user != null ? user : somebody(ids.anonymous(), UserId::anonymous);
+            if (actor == null && amount == Amounts.NONE) {
+                if (ids.user() == null && ids.anonymous() == null) {
                     throw new BadInput("%s is missing; give the user's id".formatted(format.vendor().userField));
                 }
                 return Fate.NO_USER;
             }
-            if (anonymous && !app.settings().countAnonymous()) {
-                return Fate.ANONYMOUS;
-            }
+            events.add(made.of(actor == null ? Event.GUEST : actor, name, amount, message));
+            fate = Fate.ACCEPTED;
         }
-        Moment moment = app.calendar().notAhead(format.moment(message, envelope, clock), now);
-        events.add(new Event(user, moment, combination(name, message)));
-        return Fate.ACCEPTED;
+        if (user != null) {
+            link(ids.anonymous(), user, IdLink.Reach.VISITOR);
+            link(ids.alias(), user, aliasReach);
+        }
+        return fate;
     }
 
-    private @Nullable UserId user(SdkMessage message, SdkField field, String label) {
-        String text = message.name(field, label);
-        if (text == null || text.isBlank()) {
-            return null;
-        }
-        UserId user = UserId.parse(text);
-        return user.meansNoUser(app) ? null : user;
-    }
-
-    private Combination combination(String name, SdkMessage message) {
-        tags.clear();
-        for (int i = 0; i < tagsFrom.size(); i++) {
-            String value = message.tag(i);
-            // The context of a batch holds for each of its messages.
-            if (value == null && tagsFrom.get(i).getValue().startsWith("context.")) {
-                value = envelope.tag(i);
-            }
-            if (value != null && !value.isBlank()) {
-                tags.add(tagsFrom.get(i).getKey());
-                tags.add(value);
-            }
-        }
+    private void link(@Nullable String id, UserId user, IdLink.Reach reach) {
         try {
-            return combinations.of(name, tags);
-        } catch (BadInput unfit) {
-            // A name or value that cannot be stored, such as a long URL, must not cost the user their day.
-            for (int i = 0; i < tags.size(); i += 2) {
-                tags.set(i + 1, fit("A value of tag " + quote(tags.get(i)), tags.get(i + 1)));
+            UserId visitor = somebody(id, UserId::anonymous);
+            if (visitor != null) {
+                links.add(new IdLink(visitor, user, reach));
             }
-            return combinations.of(fit("An event's name", name), tags);
+        } catch (BadInput unfit) {
+            warn(unfit.detail() + ". It was not linked");
         }
     }
 
-    /** Events' names and tags' values obey one rule. */
-    private String fit(String what, String text) {
-        try {
-            return new EventName(text).text();
-        } catch (BadInput unfit) {
-            warnings.add(
-                    "%s is too long or is not whole text, and was counted as %s".formatted(what, Vocabulary.OTHER));
-            return Vocabulary.OTHER;
+    private @Nullable UserId somebody(@Nullable String text, Function<String, UserId> parse) {
+        UserId id = text == null || text.isBlank() ? null : parse.apply(text);
+        return id == null || id.meansNoUser(app) ? null : id;
+    }
+
+    private void warn(String warning) {
+        if (warnings.size() < MAX_WARNINGS) {
+            warnings.add(warning);
         }
     }
 }

@@ -39,12 +39,12 @@ final class PayloadReader {
     private final int tags;
 
     /** A path names nested fields with dots, as in {@code context.os.name}. */
-    PayloadReader(Map<String, SdkField> fields, Collection<String> tagPaths) {
-        tags = tagPaths.size();
+    PayloadReader(Map<String, SdkField> fields, Collection<String> chosenPaths) {
+        tags = chosenPaths.size();
         Map<String, Wanted> byPath = new HashMap<>();
         fields.forEach((path, field) -> want(path, field.ordinal(), byPath));
         int slot = SdkField.COUNT;
-        for (String path : tagPaths) {
+        for (String path : chosenPaths) {
             want(path, slot++, byPath);
         }
     }

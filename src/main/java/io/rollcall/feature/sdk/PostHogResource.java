@@ -10,7 +10,6 @@ import io.rollcall.platform.errors.Refusal;
 import io.rollcall.platform.http.AnyParameters;
 import io.rollcall.platform.http.auth.Role;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.annotation.security.PermitAll;
@@ -57,7 +56,7 @@ public final class PostHogResource {
         static PostHogResult of(Fate fate) {
             return switch (fate) {
                 case ACCEPTED, NOT_AN_EVENT -> OK;
-                case ANONYMOUS, NO_USER -> new PostHogResult("warning", fate.label());
+                case ANONYMOUS, NO_USER, CRAWLER -> new PostHogResult("warning", fate.label());
                 case REJECTED -> new PostHogResult("drop", "invalid_event");
             };
         }
@@ -108,6 +107,15 @@ public final class PostHogResource {
         return version0(app, request, body);
     }
 
+    @POST
+    @Path("e")
+    @AnyParameters
+    @Operation(summary = "The same as i/v0/e, under the path that posthog-js has", description = KEY_IN_BODY)
+    @RequestBody(ref = "PostHogEvents")
+    public Uni<PostHogAnswer> fromPage(@RestPath String app, @Context HttpServerRequest request, byte[] body) {
+        return version0(app, request, body);
+    }
+
     @ServerExceptionMapper({Refusal.class, Problem.Raised.class})
     Response refuse(RuntimeException failure, RoutingContext context) {
         return refusals.answer(Vendor.POSTHOG, failure, context);
@@ -124,7 +132,7 @@ public final class PostHogResource {
     }
 
     private Uni<Delivery> take(String app, PostHogFormat format, HttpServerRequest request, byte[] body) {
-        return intake.take(app, format, request.getHeader(HttpHeaders.AUTHORIZATION), body);
+        return intake.take(app, format, request, PostHogFormat.json(body, request.getParam("compression")));
     }
 
     private static PostHogResults results(Delivery delivery) {

@@ -4,23 +4,26 @@ import io.rollcall.engine.ingest.IngestCounters;
 import io.rollcall.engine.ingest.Intake;
 import io.rollcall.engine.model.Combinations;
 import io.rollcall.platform.app.App;
+import io.rollcall.platform.app.AppSettings;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.http.auth.SenderKeys;
+import io.rollcall.platform.http.browser.Crawlers;
+import io.rollcall.platform.http.browser.CrossOrigin;
 import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Checks an SDK's key, and records its events on the path that all events take. */
 @Singleton
 final class SdkIntake {
     private static final int MAX_READERS = 1024;
 
-    private record Fields(Vendor vendor, Map<String, String> tagsFrom) {}
+    private record Fields(Vendor vendor, List<String> chosenPaths) {}
 
     private final Apps apps;
     private final SenderKeys keys;
@@ -49,40 +52,42 @@ final class SdkIntake {
     }
 
     /** Done once the events are in Redis or, failing that, safe in the journal. */
-    Uni<Delivery> take(String name, SdkFormat format, @Nullable String authorization, byte[] body) {
+    Uni<Delivery> take(String name, SdkFormat format, HttpServerRequest request, byte[] body) {
         intake.requireRoom();
-        Optional<App> known = apps.cached(name);
-        SdkPayload payload = read(format, known, body);
-        keys.require(name, authorization, payload.key());
-        if (body.length == 0) {
-            throw new BadInput("The request has no body; send one event, or many in \"batch\"");
-        }
-        format.check(payload);
-        // Redis is asked about an app only for a caller with a key, and the body is then read again for its tags.
-        return known.map(app -> record(app, format, payload))
-                .orElseGet(() ->
-                        apps.find(name).chain(app -> record(app, format, read(format, Optional.of(app), body))));
+        PayloadReader guessed =
+                reader(format, apps.cached(name).map(App::settings).orElse(AppSettings.DEFAULTS));
+        SdkPayload payload = guessed.read(body);
+        return keys.require(name, request, format.key(payload)).chain(sender -> {
+            CrossOrigin.require(sender.app(), request);
+            if (body.length == 0) {
+                throw new BadInput("The request has no body; send one event, or many in \"batch\"");
+            }
+            format.check(payload);
+            // The key in the body may have led to an app that wants other fields of it.
+            PayloadReader right = reader(format, sender.app().settings());
+            Delivery delivery = new Delivery(
+                    sender, format, right.equals(guessed) ? payload : right.read(body), combinations, clock.instant());
+            if (Crawlers.sent(request)) {
+                delivery.skipAsCrawled();
+            }
+            return record(sender.app(), format, delivery);
+        });
     }
 
-    private SdkPayload read(SdkFormat format, Optional<App> app, byte[] body) {
+    private PayloadReader reader(SdkFormat format, AppSettings settings) {
         if (readers.size() > MAX_READERS) {
             readers.clear();
         }
-        Fields wanted = new Fields(
-                format.vendor(), app.map(found -> found.settings().tagsFrom()).orElse(Map.of()));
         return readers.computeIfAbsent(
-                        wanted,
-                        key -> new PayloadReader(
-                                key.vendor().fields, key.tagsFrom().values()))
-                .read(body);
+                new Fields(format.vendor(), SdkEvents.chosenPaths(settings)),
+                key -> new PayloadReader(key.vendor().fields, key.chosenPaths()));
     }
 
-    private Uni<Delivery> record(App app, SdkFormat format, SdkPayload payload) {
-        Delivery delivery = new Delivery(app, format, payload, combinations, clock.instant());
+    private Uni<Delivery> record(App app, SdkFormat format, Delivery delivery) {
         return intake.take(app, delivery).map(outcome -> {
-            delivery.warn(outcome.warnings());
+            delivery.settle(outcome);
             counters.rejected(delivery.count(Fate.REJECTED));
-            counters.skipped(delivery.count(Fate.NO_USER) + (long) delivery.count(Fate.ANONYMOUS));
+            counters.skipped(delivery.count(Fate.NO_USER) + (long) delivery.count(Fate.CRAWLER));
             monitor.taken(format.vendor(), app.name(), delivery);
             return delivery;
         });

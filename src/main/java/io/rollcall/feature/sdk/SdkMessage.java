@@ -8,7 +8,7 @@ import io.rollcall.platform.errors.BadInput;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The wanted fields of one JSON object, as text. Its slots are the {@link SdkField}s, and then the app's tags. */
+/** The wanted fields of one JSON object, as text. Its slots are the {@link SdkField}s, and then the paths that the app names. */
 final class SdkMessage {
     private final @Nullable String[] slots;
 
@@ -36,7 +36,13 @@ final class SdkMessage {
     }
 
     @Nullable
-    String tag(int index) {
+    String get(SdkField field, SdkField otherwise) {
+        return get(get(field) == null ? otherwise : field);
+    }
+
+    /** The value at one of the paths that the app names. */
+    @Nullable
+    String chosen(int index) {
         return slots[SdkField.COUNT + index];
     }
 

@@ -57,7 +57,7 @@ final class SdkMonitor {
         requireNonNull(messages.get(vendor)).forEach((fate, counter) -> {
             int count = delivery.count(fate);
             counter.increment(count);
-            if (count > 0 && fate != Fate.ACCEPTED && fate != Fate.NOT_AN_EVENT) {
+            if (count > 0 && fate != Fate.ACCEPTED && fate != Fate.NOT_AN_EVENT && fate != Fate.CRAWLER) {
                 warn(
                         vendor,
                         fate,

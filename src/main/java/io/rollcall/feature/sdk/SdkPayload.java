@@ -17,7 +17,7 @@ record SdkPayload(SdkMessage top, @Nullable List<SdkMessage> batch) {
     /** With no envelope, each message has the key. */
     @Nullable
     String key() {
-        String key = top.get(SdkField.KEY);
-        return key != null || messages().isEmpty() ? key : messages().get(0).get(SdkField.KEY);
+        String key = top.get(SdkField.KEY, SdkField.OTHER_KEY);
+        return key != null || messages().isEmpty() ? key : messages().get(0).get(SdkField.KEY, SdkField.OTHER_KEY);
     }
 }

@@ -40,10 +40,10 @@ final class SdkRefusals {
     }
 
     private static Problem postHog(Problem problem) {
+        // posthog-js sends a batch again after a 503, but never after these.
+        int status = problem.status() == 408 || problem.status() == 429 ? 503 : problem.status();
         return new Problem(
-                problem.status(),
-                problem.detail(),
-                Map.of("error", code(problem), "error_description", problem.detail()));
+                status, problem.detail(), Map.of("error", code(problem), "error_description", problem.detail()));
     }
 
     private static String code(Problem problem) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record SdkShortfall(
         int accepted, int skipped, int rejected, List<Rejections.Line> errors, List<String> warnings) {
     static @Nullable SdkShortfall of(Delivery delivery) {
-        int skipped = delivery.count(Fate.ANONYMOUS) + delivery.count(Fate.NO_USER);
+        int skipped = delivery.count(Fate.ANONYMOUS) + delivery.count(Fate.NO_USER) + delivery.count(Fate.CRAWLER);
         int rejected = delivery.count(Fate.REJECTED);
         return skipped + rejected == 0 && delivery.warnings().isEmpty()
                 ? null

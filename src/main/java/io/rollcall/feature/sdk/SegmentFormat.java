@@ -6,15 +6,27 @@ import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.NotFound;
 import io.rollcall.platform.time.Moment;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Segment's HTTP Tracking API, which RudderStack also speaks.
  *
  * @param call the last part of the path
+ * @param keyInUrl from a beacon, which can have no header
  */
-record SegmentFormat(String call) implements SdkFormat {
+record SegmentFormat(String call, @Nullable String keyInUrl) implements SdkFormat {
     private static final List<String> TYPES = List.of("track", "page", "screen", "identify", "group", "alias");
+
+    /** The SDKs for browsers and phones name a call by its first letter. */
+    static SegmentFormat of(String call) {
+        return new SegmentFormat(
+                Stream.concat(TYPES.stream(), Stream.of("batch"))
+                        .filter(whole -> call.length() == 1 && whole.startsWith(call))
+                        .findFirst()
+                        .orElse(call),
+                null);
+    }
 
     @Override
     public Vendor vendor() {
@@ -34,7 +46,7 @@ record SegmentFormat(String call) implements SdkFormat {
 
     @Override
     public @Nullable String eventName(SdkMessage message) {
-        String type = isBatch() ? message.get(SdkField.TYPE) : call;
+        String type = type(message);
         if ("track".equals(type)) {
             String event = message.name(SdkField.EVENT, "event");
             if (event == null || event.isEmpty()) {
@@ -60,6 +72,28 @@ record SegmentFormat(String call) implements SdkFormat {
         String sentAt = message.get(SdkField.SENT_AT);
         return clock.corrected(
                 time == null ? original : time, sentAt == null ? envelope.get(SdkField.SENT_AT) : sentAt);
+    }
+
+    @Override
+    public @Nullable String key(SdkPayload payload) {
+        return keyInUrl == null ? payload.key() : keyInUrl;
+    }
+
+    @Override
+    public Ids ids(SdkMessage message) {
+        return new Ids(
+                message.name(SdkField.USER, "userId"),
+                message.get(SdkField.ANONYMOUS_ID),
+                "alias".equals(type(message)) ? message.name(SdkField.ALIAS, "previousId") : null);
+    }
+
+    @Override
+    public boolean isRefund(String event) {
+        return event.equalsIgnoreCase("Order Refunded");
+    }
+
+    private @Nullable String type(SdkMessage message) {
+        return isBatch() ? message.get(SdkField.TYPE) : call;
     }
 
     private boolean isBatch() {

@@ -9,7 +9,6 @@ import io.rollcall.platform.errors.Refusal;
 import io.rollcall.platform.http.AnyParameters;
 import io.rollcall.platform.http.auth.Role;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.annotation.security.PermitAll;
@@ -24,11 +23,12 @@ import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.security.SecurityRequirement;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
 /** The key may be in the body, so {@link SdkIntake} checks it. */
-@Path("/v1/apps/{app}/segment/v1")
+@Path("/v1/apps/{app}/segment")
 @Tag(name = "SDKs")
 @PermitAll
 @SecurityRequirement(name = "key", scopes = Role.INGEST)
@@ -46,7 +46,7 @@ public final class SegmentResource {
     }
 
     @POST
-    @Path("{call}")
+    @Path("v1/{call}")
     @Produces(APPLICATION_JSON)
     @AnyParameters
     @Operation(
@@ -57,12 +57,30 @@ public final class SegmentResource {
             @RestPath String app,
             @Parameter(
                             description =
-                                    "batch or import; or, for one message, track, page, screen, identify, group or alias.")
+                                    "batch or import; or, for one message, track, page, screen, identify, group or alias. A first letter will do.")
                     @RestPath
                     String call,
             @Context HttpServerRequest request,
             byte[] body) {
-        return intake.take(app, new SegmentFormat(call), request.getHeader(HttpHeaders.AUTHORIZATION), body)
+        return take(app, SegmentFormat.of(call), request, body);
+    }
+
+    @POST
+    @Path("beacon/v1/batch")
+    @Produces(APPLICATION_JSON)
+    @AnyParameters
+    @Operation(summary = "Record a batch that RudderStack's SDK sends as a page closes")
+    @RequestBody(ref = "SegmentCalls")
+    public Uni<SegmentAnswer> beacon(
+            @RestPath String app,
+            @Parameter(description = "An ingest key.") @RestQuery @Nullable String writeKey,
+            @Context HttpServerRequest request,
+            byte[] body) {
+        return take(app, new SegmentFormat("batch", writeKey), request, body);
+    }
+
+    private Uni<SegmentAnswer> take(String app, SegmentFormat format, HttpServerRequest request, byte[] body) {
+        return intake.take(app, format, request, body)
                 .map(delivery -> new SegmentAnswer(true, SdkShortfall.of(delivery)));
     }
 

@@ -1,5 +1,6 @@
 package io.rollcall.feature.sdk;
 
+import io.rollcall.platform.http.Params;
 import io.rollcall.platform.time.Moment;
 import io.rollcall.platform.time.Times;
 import java.time.Duration;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class SenderClock {
     /** A smaller difference is more likely the network or a retry, and would push a time of midnight over the day's edge. */
     private static final Duration MIN_SKEW = Duration.ofMinutes(5);
+
+    private static final long MAX_OFFSET = Duration.ofDays(36_600).toMillis();
 
     private final Instant now;
     private final Moment present;
@@ -38,6 +41,17 @@ final class SenderClock {
             lastSentAt = sentAt;
         }
         return behind.isZero() ? moment : new Moment.Exact(exact.instant().plus(behind));
+    }
+
+    /** Whether a moment that this clock gave stands for no time of the sender's. */
+    @SuppressWarnings("ReferenceEquality") // An equal time that the sender gave is a time all the same.
+    boolean isArrival(Moment moment) {
+        return moment == present;
+    }
+
+    /** Some milliseconds before the arrival, which needs no clock of the sender's. */
+    Moment before(String millis) {
+        return new Moment.Exact(now.minusMillis(Params.wholeLong("offset", millis, -MAX_OFFSET, MAX_OFFSET, 0)));
     }
 
     Moment nowIfBeyond(Duration ahead, Moment moment) {

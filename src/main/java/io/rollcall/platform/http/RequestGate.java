@@ -1,10 +1,16 @@
 package io.rollcall.platform.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
 import io.rollcall.platform.errors.Problem;
 import io.rollcall.platform.http.auth.OpenGuard;
+import io.rollcall.platform.http.browser.CrossOrigin;
+import io.rollcall.platform.http.browser.IngestPaths;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -16,12 +22,14 @@ final class RequestGate {
     private static final int FIRST = -SecurityHandlerPriorities.CORS - 1;
 
     private final OpenGuard guard;
+    private final CrossOrigin pages;
     private final Problems problems;
     private final Listeners listeners;
 
-    RequestGate(OpenGuard guard, Problems problems, Listeners listeners) {
+    RequestGate(OpenGuard guard, CrossOrigin pages, Problems problems, Listeners listeners) {
         this.listeners = listeners;
         this.guard = guard;
+        this.pages = pages;
         this.problems = problems;
     }
 
@@ -30,13 +38,30 @@ final class RequestGate {
     }
 
     private void admit(RoutingContext context) {
-        listeners.note(context.request());
-        Problem objection = guard.objection(context);
-        if (objection != null) {
-            problems.send(context, objection);
+        HttpServerRequest request = context.request();
+        listeners.note(request);
+        String route = IngestPaths.fromRoot(requireNonNullElse(request.path(), ""));
+        if (route != null) {
+            context.reroute(request.query() == null ? route : route + "?" + request.query());
             return;
         }
-        MultiMap headers = context.request().headers();
+        String origin = CrossOrigin.foreignOrigin(request);
+        String sender = origin != null && CrossOrigin.isIngest(context) ? origin : null;
+        Problem objection = guard.objection(context, sender == null ? origin : null);
+        if (objection == null && sender != null) {
+            objection = pages.open(context, sender);
+        }
+        if (objection != null) {
+            problems.send(context, objection);
+        } else if (sender != null && HttpMethod.OPTIONS.equals(request.method())) {
+            CrossOrigin.answerPreflight(context);
+        } else {
+            dropHeadersThatSayNothing(request.headers());
+            context.next();
+        }
+    }
+
+    private static void dropHeadersThatSayNothing(MultiMap headers) {
         String type = headers.get(HttpHeaders.CONTENT_TYPE);
         if (type != null && isClientsDefault(type)) {
             headers.remove(HttpHeaders.CONTENT_TYPE);
@@ -45,7 +70,6 @@ final class RequestGate {
         if ("application/problem+json".equals(headers.get(HttpHeaders.ACCEPT))) {
             headers.remove(HttpHeaders.ACCEPT);
         }
-        context.next();
     }
 
     /** What curl, fetch and others send when their user names no type. It says nothing about the body. */

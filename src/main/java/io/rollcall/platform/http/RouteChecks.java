@@ -9,6 +9,7 @@ import io.rollcall.platform.http.RequestThreads.Pool;
 import io.rollcall.platform.http.auth.AuditLog;
 import io.rollcall.platform.http.auth.Role;
 import io.rollcall.platform.http.auth.RoleCheck;
+import io.rollcall.platform.http.auth.SenderKeys;
 import io.rollcall.platform.http.body.BodyKind;
 import io.rollcall.platform.http.body.Uploads;
 import io.vertx.core.http.HttpMethod;
@@ -34,6 +35,7 @@ public final class RouteChecks implements DynamicFeature {
     @Singleton
     record Configured(
             RoleCheck roles,
+            SenderKeys senders,
             Uploads uploads,
             Downloads downloads,
             RequestThreads threads,
@@ -115,7 +117,10 @@ public final class RouteChecks implements DynamicFeature {
             if (download) {
                 beans.downloads().admit(context, Role.BACKUP.equals(role));
             }
-            beans.uploads().receive(body, context, threads);
+            boolean unchecked = role == null
+                    && body == BodyKind.EVENTS
+                    && !beans.senders().admitsByHeader(context.vertxServerRequest());
+            beans.uploads().receive(unchecked ? BodyKind.UNCHECKED_EVENTS : body, context, threads);
         }
     }
 

@@ -65,6 +65,20 @@ public record AppCalendar(ZoneId zone, DayOfWeek weekStart, LocalTime dayStart) 
         return moment;
     }
 
+    /**
+     * As {@link #notAhead}, for a time that a program gave. One that was never set reads as the start of 1970 or 1900, and
+     * epoch seconds that were taken for milliseconds as January 1970. Either would begin the app's history there.
+     */
+    public Moment plausible(Moment moment, Instant now) {
+        long day = Math.floorDiv(instantOf(notAhead(moment, now)).getEpochSecond(), 86_400);
+        if ((day >= -1 && day <= 31) || day <= Days.ALL.first().toEpochDay()) {
+            throw new BadInput(
+                    "the time is on %s, so it was never set or is in the wrong unit; give a real one, or none"
+                            .formatted(dayOf(moment)));
+        }
+        return moment;
+    }
+
     /** The whole day, week or month that holds a day. */
     public Days period(Period period, LocalDate day) {
         return switch (period) {

@@ -87,7 +87,7 @@ class BackupIT {
             // These reach the archive while the next backup is being taken.
             for (var app : List.of(original, moved)) {
                 app.involve("latecomer");
-                assertEquals(204, app.app().delete("users/42").statusCode());
+                ok(app.app().delete("users/42"));
             }
             var back = Showcase.of(TestApp.unused(), old);
             ok(restore(back.app(), BackupFile.of(moved.app())));

@@ -2,14 +2,20 @@ package io.rollcall.feature.sdk;
 
 import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestClock;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,6 +28,7 @@ class PostHogTest {
     @CsvSource(delimiter = '|', textBlock = """
             batch/             | {"batch": [{"event": "buy", "distinct_id": "ada", %s}], "api_key": "any"}
             batch              | {"batch": [{"event": "buy", "distinct_id": 7, %s}], "historical_migration": true}
+            e/                 | {"event": "buy", "$distinct_id": "ada", %s}
             capture/           | {"event": "buy", "distinct_id": "ada", %s}
             i/v0/e/?ver=1.2    | [{"event": "buy", "distinct_id": "ada", %s}]
             """)
@@ -77,6 +84,40 @@ class PostHogTest {
         assertEquals(2, app.count("dau?date=2026-03-07"));
         assertEquals(2, app.count("dau?date=2026-03-04"));
         assertEquals(2, app.count("wau"));
+    }
+
+    @Test
+    void offsetOverridesTheTimeAndATimeWithNoOffsetIsInUtc() {
+        var app = TestApp.create("{\"timeZone\": \"Asia/Tokyo\"}");
+
+        ok(app.post("posthog/batch/", """
+                [{"event": "a", "distinct_id": 1, "timestamp": "2026-03-04T20:00:00"},
+                 {"event": "b", "distinct_id": 2, "timestamp": "2026-03-04T20:00:00Z", "offset": 259200000}]"""));
+
+        assertEquals(1, app.count("dau?date=2026-03-05"));
+        assertEquals(1, app.count("dau?date=-3d&event=b"));
+    }
+
+    @Test
+    void pageMaySendBareGzipOrBase64() throws IOException {
+        var app = TestApp.create();
+        Function<String, byte[]> event = user -> "{\"event\": \"a\", \"distinct_id\": \"%s???>>>\"}"
+                .formatted(user)
+                .getBytes(UTF_8);
+        var packed = new ByteArrayOutputStream();
+        try (var gzip = new GZIPOutputStream(packed)) {
+            gzip.write(event.apply("a"));
+        }
+        var base64 = Base64.getEncoder();
+
+        ok(app.request().contentType("text/plain").body(packed.toByteArray()).post("posthog/e/"));
+        ok(app.request().body(base64.encodeToString(event.apply("b"))).post("posthog/e/?compression=base64"));
+        ok(app.request()
+                .formParam("data", base64.encodeToString(event.apply("c")))
+                .post("posthog/e/?compression=base64"));
+
+        assertEquals(3, app.count("wau"));
+        assertProblem(app.request().body("!").post("posthog/e/?compression=base64"), 400, "base64");
     }
 
     @Test

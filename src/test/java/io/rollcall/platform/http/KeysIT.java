@@ -4,7 +4,9 @@ import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static org.awaitility.Awaitility.await;
 import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsInAnyOrder;
 import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.matchesPattern;
 import static org.hamcrest.Matchers.not;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -14,6 +16,8 @@ import io.restassured.response.Response;
 import io.restassured.specification.RequestSpecification;
 import io.rollcall.platform.http.auth.Role;
 import io.rollcall.testing.Service;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -73,13 +77,19 @@ class KeysIT {
     }
 
     static Stream<Route> routes() {
-        var unpublished = Stream.of(1, 2).map(version -> new Route("GET", "/v1/peer/sample-" + version, Role.PEER));
+        var unpublished = Stream.of(new Route("GET", "/v1/peer/sample-2", Role.PEER));
         return Stream.concat(Route.all(service.request()).stream(), unpublished);
     }
 
     @ParameterizedTest
     @MethodSource("routes")
     void routeAdmitsItsRoleAndNoOtherKey(Route route) {
+        if (route.role().equals("none")) {
+            // Only settings that are the same for every app may be open.
+            ok(call(route, service.request()));
+            assertThat(route.path(), matchesPattern(".*/(segment|posthog)/.*"));
+            return;
+        }
         assertTrue(ALLOWED.containsKey(route.role()) || route.role().equals(Role.PEER), "it names no role");
         String app = route.path().startsWith("/api/active/") ? "default" : "shop";
         boolean listsApps = route.path().equals("/v1/apps");
@@ -124,6 +134,66 @@ class KeysIT {
         assertProblem(service.request().body("{\"batch\": []}").post("/v1/apps/nowhere/segment/v1/batch"), 401);
         assertProblem(
                 service.request().auth().preemptive().basic("secret-admin", "").get("/v1/apps"), 401);
+    }
+
+    @Test
+    void atTheRootTheKeyChoosesTheApp() {
+        with("secret-admin").body("{}").put("/v1/apps/shop");
+        String event = "{\"event\": \"rooted\", \"distinct_id\": 1, \"properties\": {\"token\": \"%s\"}}";
+
+        ok(service.request().body(event.formatted("secret-shop-ingest")).post("/capture/"));
+        assertProblem(with("secret-admin").get("/v1/apps/default/wau?event=rooted"), 404);
+        ok(service.request().body(event.formatted("secret-ingest")).post("/e/"));
+
+        for (String app : List.of("shop", "default")) {
+            assertEquals(
+                    1,
+                    ok(with("secret-admin").get("/v1/apps/" + app + "/wau?event=rooted"))
+                            .<Integer>path("count"));
+        }
+        assertProblem(service.request().body(event.formatted("shop")).post("/batch/"), 401);
+        assertProblem(
+                service.request().body(event.formatted("secret-shop-read")).post("/batch/"), 403);
+    }
+
+    @Test
+    void ingestKeyMergesNoKnownUserThoughAWriteKeyDoes() {
+        with("secret-admin").body("{}").put("/v1/apps/people");
+        ok(with("secret-ingest")
+                .body("[{\"user\": \"ada\"}, {\"user\": \"bob\"}, {\"user\": \"cy\"}]")
+                .post("/v1/apps/people/events"));
+        String alias = "{\"previousId\": \"%s\", \"userId\": \"cy\"}";
+
+        ok(with("secret-ingest").body(alias.formatted("ada")).post("/v1/apps/people/segment/v1/alias"));
+        ok(with("secret-write").body(alias.formatted("bob")).post("/v1/apps/people/segment/v1/alias"));
+
+        await().untilAsserted(() -> assertThat(
+                ok(with("secret-read")
+                                .body("{\"active\": {\"from\": \"yesterday\"}}")
+                                .post("/v1/apps/people/query/members"))
+                        .path("users"),
+                containsInAnyOrder("ada", "cy")));
+    }
+
+    /** Whoever has no key gets a budget of their own, which these fill many times over. */
+    @Test
+    void bodiesWithNoKeyLeaveTheMemoryOfThoseWithOne() throws IOException {
+        var strangers = new ArrayList<OpenRequest>();
+        try {
+            for (int i = 0; i < 40; i++) {
+                strangers.add(new OpenRequest(
+                        service.port(), "POST /v1/apps/default/segment/v1/batch", "Content-Length: 1000000"));
+                strangers.get(i).send(" ".repeat(999_999));
+            }
+
+            ok(with("secret-ingest")
+                    .body("{\"user\": 1}" + " ".repeat(12_000_000))
+                    .post("/v1/apps/default/events"));
+        } finally {
+            for (var stranger : strangers) {
+                stranger.close();
+            }
+        }
     }
 
     @Test

@@ -5,7 +5,7 @@ import io.restassured.specification.RequestSpecification;
 import java.util.List;
 import java.util.Locale;
 
-/** One operation, and the role that it needs: empty if it names none. */
+/** One operation, and the role that it needs: {@code none} if it needs no key. */
 public record Route(String method, String path, String role) {
     /** Those in the OpenAPI document. */
     public static List<Route> all(RequestSpecification service) {
@@ -15,7 +15,7 @@ public record Route(String method, String path, String role) {
                         .map(entry -> new Route(
                                 entry.getKey().toUpperCase(Locale.ROOT),
                                 path.getKey(),
-                                entry.getValue().at("/security/0/key/0").asText())))
+                                entry.getValue().at("/security/0/key/0").asText("none"))))
                 .toList();
     }
 

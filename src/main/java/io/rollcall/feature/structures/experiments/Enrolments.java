@@ -146,7 +146,7 @@ final class Enrolments implements Erasable {
                 .orElse(0);
         AppCalendar calendar = experiment.app().calendar();
         Moment given = entry.time();
-        Moment time = given == null ? new Moment.Exact(clock.instant()) : calendar.notAhead(given, clock.instant());
+        Moment time = given == null ? new Moment.Exact(clock.instant()) : calendar.plausible(given, clock.instant());
         return new Wish(
                 arm,
                 EnrolmentTimes.stored(calendar, time),

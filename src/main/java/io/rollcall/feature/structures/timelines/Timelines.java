@@ -93,7 +93,7 @@ final class Timelines implements Erasable {
         return definitions.find(app, KIND, name).chain(timeline -> {
             AppCalendar calendar = timeline.app().calendar();
             Instant now = clock.instant();
-            Instant time = moment == null ? now : calendar.instantOf(calendar.notAhead(moment, now));
+            Instant time = moment == null ? now : calendar.instantOf(calendar.plausible(moment, now));
             DaySlots day = DaySlots.holding(calendar, timeline.spec(), time);
             int slot = day.slotAt(time);
             Reading.Span span = Reading.Span.of(calendar.zone(), day.startOf(slot), day.startOf(slot + 1));

@@ -1,6 +1,7 @@
 package io.rollcall.platform.http.auth;
 
 import io.quarkus.vertx.http.runtime.CurrentVertxRequest;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.util.function.Predicate;
 
@@ -23,7 +24,8 @@ public final class Caller {
 
     /** What the caller may do in an app. Call this in the resource method itself. */
     public Grant grantIn(String app) {
-        Key key = keys.shownBy(request.getCurrent().request());
-        return key != null ? key.forApp(app) : keys.none() ? Grant.of(Role.ADMIN) : Grant.NONE;
+        HttpServerRequest current = request.getCurrent().request();
+        Key key = keys.shownBy(current);
+        return key != null ? key.forApp(app) : keys.none() ? Grant.withNoKeys(current) : Grant.NONE;
     }
 }

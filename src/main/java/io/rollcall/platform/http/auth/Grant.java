@@ -1,5 +1,7 @@
 package io.rollcall.platform.http.auth;
 
+import io.rollcall.platform.http.browser.CrossOrigin;
+import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -8,6 +10,7 @@ import java.util.stream.Stream;
 /** The roles that a known key holds on one route. */
 public record Grant(Set<String> roles) {
     static final Grant NONE = new Grant(Set.of());
+    private static final Grant ADMIN = of(Role.ADMIN);
 
     /** A role, with those that it includes. */
     static Grant of(String role) {
@@ -18,6 +21,11 @@ public record Grant(Set<String> roles) {
                     case Role.ANALYST, Role.MODERATE, Role.BACKUP -> Set.of(role, Role.READ);
                     default -> Set.of(role);
                 });
+    }
+
+    /** A service with no keys trusts every caller but another site's page. */
+    static Grant withNoKeys(HttpServerRequest request) {
+        return CrossOrigin.foreignOrigin(request) == null ? ADMIN : of(Role.INGEST);
     }
 
     Grant or(Grant other) {

@@ -6,7 +6,6 @@ import io.netty.util.NetUtil;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.rollcall.platform.errors.Problem;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.ext.web.RoutingContext;
@@ -49,8 +48,9 @@ public final class OpenGuard {
         }
     }
 
+    /** @param origin of a page that may not make this request, if one did */
     @Nullable
-    public Problem objection(RoutingContext context) {
+    public Problem objection(RoutingContext context, @Nullable String origin) {
         if (!active) {
             return null;
         }
@@ -63,8 +63,7 @@ public final class OpenGuard {
                                     .formatted(quote(authority.host()))
                             + " add the name to ROLLCALL_AUTH_HOSTS, or set keys");
         }
-        String origin = request.getHeader(HttpHeaders.ORIGIN);
-        if (origin != null && !isSame(origin, authority) && !isGate(context)) {
+        if (origin != null && !isGate(context)) {
             return new Problem(
                     403,
                     "This service has no keys, so it does not answer a page from %s; use its own dashboard, or set keys"
@@ -78,14 +77,6 @@ public final class OpenGuard {
                 || host.equalsIgnoreCase("localhost")
                 || NetUtil.isValidIpV6Address(host)
                 || (hosts.isEmpty() ? beyondLoopback : hosts.stream().anyMatch(host::equalsIgnoreCase));
-    }
-
-    private static boolean isSame(String origin, @Nullable HostAndPort authority) {
-        if (authority == null) {
-            return false;
-        }
-        String own = authority.port() < 0 ? authority.host() : authority.host() + ":" + authority.port();
-        return origin.equalsIgnoreCase("http://" + own) || origin.equalsIgnoreCase("https://" + own);
     }
 
     private static boolean isGate(RoutingContext context) {

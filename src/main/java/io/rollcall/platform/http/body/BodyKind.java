@@ -18,12 +18,18 @@ public enum BodyKind {
     STREAMED,
     /** Raw bytes, as the routes that record events take them. They have memory that no other body can use. */
     EVENTS,
+    /** The same before any key is known, since it may be in the body. They take no memory from callers who have shown one. */
+    UNCHECKED_EVENTS,
     /** Any other type, held in memory. */
     REQUIRED,
     /** The same, but {@link Nullable}, so the route decides what an empty body means. */
     OPTIONAL;
 
     private static final List<String> INJECTING_PACKAGES = List.of("jakarta.ws.rs", "org.jboss.resteasy.reactive");
+
+    boolean isEvents() {
+        return this == EVENTS || this == UNCHECKED_EVENTS;
+    }
 
     public static BodyKind of(Method method) {
         return Arrays.stream(method.getParameters())

@@ -38,7 +38,7 @@ final class BufferedBody {
     private final BodyKind kind;
     private final long declared;
     private final @Nullable Executor threads;
-    private final boolean gzip;
+    private boolean gzip;
 
     private Runnable cancelTimer = () -> {};
     private BodyMemory.@Nullable Claim claim;
@@ -163,6 +163,8 @@ final class BufferedBody {
         }
         over = true;
         cancelTimer.run();
+        // posthog-js packs its events, and has no header that says so.
+        gzip |= kind.isEvents() && size > 1 && bytes[0] == (byte) 0x1f && bytes[1] == (byte) 0x8b;
         if (gzip || size > Uploads.STEP) {
             Infrastructure.getDefaultWorkerPool().execute(this::handOver);
         } else {
@@ -178,7 +180,7 @@ final class BufferedBody {
             if (size == 0 && kind == BodyKind.REQUIRED) {
                 throw new BadInput("The request has no body; send JSON, as /q/swagger-ui shows for this route");
             }
-            if (kind != BodyKind.EVENTS) {
+            if (!kind.isEvents()) {
                 charge(size + VALUE_BYTES * values());
             } else if (size > Uploads.STEP && size < MAX_EVENT_BYTES) {
                 charge(Math.min(MAX_EVENT_BYTES, size + VALUE_BYTES / 2 * values()));
@@ -214,8 +216,7 @@ final class BufferedBody {
                 size += length;
             }
         } catch (IOException e) {
-            throw new BadInput("The body is not whole gzip, though its Content-Encoding says so; pack it again,"
-                    + " or leave that header out");
+            throw new BadInput("The body is not whole gzip; pack it again, or send it plain with no Content-Encoding");
         }
     }
 

@@ -8,7 +8,7 @@ import java.time.Duration;
 /** What request bodies may cost. */
 @ConfigMapping(prefix = "rollcall.http")
 public interface HttpSettings {
-    /** The heap for bodies of events, and as much again for all other JSON bodies. Past it, a large body gets 429. */
+    /** The heap for bodies of events. Other JSON bodies have as much again, and those with their key inside half as much. */
     @WithDefault("32M")
     MemorySize bodyMemory();
 

@@ -26,6 +26,7 @@ public final class Uploads {
     private final long largest;
     private final Duration timeout;
     private final BodyMemory forEvents;
+    private final BodyMemory forUnchecked;
     private final BodyMemory forOthers;
 
     Uploads(Limits limits, HttpSettings settings) {
@@ -33,6 +34,7 @@ public final class Uploads {
         this.largest = limits.jsonBody().asLongValue();
         this.timeout = settings.uploadTimeout();
         this.forEvents = new BodyMemory(memory);
+        this.forUnchecked = new BodyMemory(memory / 2);
         this.forOthers = new BodyMemory(memory);
     }
 
@@ -94,7 +96,11 @@ public final class Uploads {
     }
 
     BodyMemory memory(BodyKind kind) {
-        return kind == BodyKind.EVENTS ? forEvents : forOthers;
+        return switch (kind) {
+            case EVENTS -> forEvents;
+            case UNCHECKED_EVENTS -> forUnchecked;
+            default -> forOthers;
+        };
     }
 
     void checkSize(BodyKind kind, long bytes) {
