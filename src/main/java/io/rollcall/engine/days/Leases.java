@@ -1,5 +1,7 @@
 package io.rollcall.engine.days;
 
+import io.vertx.redis.client.Command;
+import java.util.function.Supplier;
 import io.quarkus.logging.Log;
 import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.redis.Call;
@@ -20,7 +22,8 @@ public final class Leases {
     private static final Script LEASE = new Script("engine/days/lease.lua");
     private static final Duration TERM = Duration.ofSeconds(12);
     private static final Duration PATIENCE = Duration.ofSeconds(20);
-    private static final Duration PAUSE = Duration.ofMillis(25);
+    private static final Duration HELD_OFF = Duration.ofSeconds(3);
+private static final Duration PAUSE = Duration.ofMillis(25);
 
     private final RedisCalls calls;
     private final Vertx vertx;
@@ -48,8 +51,26 @@ public final class Leases {
         throw new Busy("this app's days are being converted or rewritten; try again when that is over");
     }
 
+    /** Keeps upkeep from taking a lease while some work runs, and for a few seconds more. Requests can still take it. */
+    public void holdOff(String subject, Runnable work) {
+        Supplier<Call> holding = () -> Call.evenAtMaxmemory(Command.PSETEX, key(subject) + ":held-off")
+                .arg(HELD_OFF.toMillis())
+                .arg("");
+        calls.await(holding.get());
+        long renewal = vertx.setPeriodic(HELD_OFF.toMillis() / 4, timer -> calls.submit(holding.get()));
+        try {
+            work.run();
+        } finally {
+            vertx.cancelTimer(renewal);
+        }
+    }
+
+    private static String key(String subject) {
+        return Partitions.prefix(Partitions.HOME) + "lease-" + subject;
+    }
+
     private Optional<Lease> take(String subject, String verb) {
-        String key = Partitions.prefix(Partitions.HOME) + "lease-" + subject;
+        String key = key(subject);
         String holder = Stamps.random();
         return calls.await(call(key, holder, verb)).toBoolean()
                 ? Optional.of(new Lease(key, holder))
@@ -70,6 +91,11 @@ public final class Leases {
             this.key = key;
             this.holder = holder;
             renewal = vertx.setPeriodic(TERM.toMillis() / 4, timer -> calls.submit(call(key, holder, "renew")));
+        }
+
+        /** Whether a request is waiting for it. */
+        public boolean isWanted() {
+            return calls.await(Call.of(Command.EXISTS, key + ":wanted")).toBoolean();
         }
 
         /** Fails if the lease ran out at any time, as it can in an outage. */

@@ -40,7 +40,8 @@ public final class DayRemovals {
     private final DayUpgrade upgrade;
     private final Archiver archiver;
     private final UnusedNames unusedNames;
-    private final Tombstones tombstones;
+    private final LinkRemovals links;
+private final Tombstones tombstones;
     private final Revisions revisions;
     private final Leases leases;
     private final RedisCalls calls;
@@ -53,8 +54,7 @@ public final class DayRemovals {
             DayUpgrade upgrade,
             Archiver archiver,
             UnusedNames unusedNames,
-            Tombstones tombstones,
-            Revisions revisions,
+            LinkRemovals links, Tombstones tombstones, Revisions revisions,
             Leases leases,
             RedisCalls calls,
             jakarta.enterprise.event.Event<Removed> removed) {
@@ -64,7 +64,8 @@ public final class DayRemovals {
         this.upgrade = upgrade;
         this.archiver = archiver;
         this.unusedNames = unusedNames;
-        this.tombstones = tombstones;
+        this.links = links;
+this.tombstones = tombstones;
         this.revisions = revisions;
         this.leases = leases;
         this.calls = calls;
@@ -88,7 +89,10 @@ public final class DayRemovals {
         }
         // Otherwise a merge could bring rows to a segment that has been seen to.
         try (Leases.Lease merging = leases.await(MergeBacklog.lease(app))) {
-            DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
+            if (removal instanceof Removal.OfImport undone) {
+links.removeImport(app, undone.id());
+}
+DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
             index.segments().forEach(segment -> remove(index, segment, removal));
             kept.remove(app, removal);
         } finally {

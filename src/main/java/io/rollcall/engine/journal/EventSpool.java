@@ -24,33 +24,38 @@ public final class EventSpool implements AutoCloseable {
     /** A record in the file. */
     private record Written(long position, int bytes) {}
 
-    private final List<List<Event>> held = new ArrayList<>();
+    private final List<Batch> held = new ArrayList<>();
     private final List<List<Written>> written = new ArrayList<>();
     private @Nullable FileChannel file;
 
     public EventSpool(int piles) {
         for (int pile = 0; pile < piles; pile++) {
-            held.add(new ArrayList<>());
+            held.add(new Batch("", "", 0, new ArrayList<>(), new ArrayList<>()));
             written.add(new ArrayList<>());
         }
     }
 
     public void add(int pile, Event event) {
-        List<Event> events = held.get(pile);
-        events.add(event);
-        if (events.size() * held.size() >= MAX_HELD) {
-            written.get(pile).add(write(RecordFormat.write(new Batch("", "", 0, events))));
-            events.clear();
+        Batch batch = held.get(pile);
+        batch.events().add(event);
+        if (batch.events().size() * held.size() >= MAX_HELD) {
+            written.get(pile).add(write(RecordFormat.write(batch)));
+            batch.events().clear();
+            batch.links().clear();
         }
     }
 
-    /** Gives a pile's events in the order in which they came. */
-    public void read(int pile, Consumer<Event> reader) {
+    /** Adds an event and a link, which come back in the same batch. */
+    public void add(int pile, Event event, IdLink link) {
+        held.get(pile).links().add(link);
+        add(pile, event);
+    }
+
+    /** Gives what a pile holds, in the order in which it came. */
+    public void read(int pile, Consumer<Batch> reader) {
         CombinationNumbers known = new CombinationNumbers();
-        for (Written place : written.get(pile)) {
-            RecordFormat.read(read(place), 0, known).orElseThrow().events().forEach(reader);
-        }
-        held.get(pile).forEach(reader);
+        written.get(pile).forEach(place -> reader.accept(RecordFormat.read(read(place), 0, known).orElseThrow()));
+        reader.accept(held.get(pile));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.rollcall.engine.merging;
 
+import io.rollcall.platform.errors.Busy;
 import io.quarkus.arc.All;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
@@ -200,6 +201,9 @@ final class Mover {
             }
             for (LocalDate day : ordered) {
                 requireSameRedis();
+                if (lease.isWanted()) {
+                    throw new Busy("a deletion or a backup is waiting");
+                }
                 sliceMover.move(new SliceId(app, day, segment), moves, continuity);
             }
         }

@@ -1,5 +1,7 @@
 package io.rollcall.engine.merging;
 
+import io.rollcall.engine.kept.KeptEdits;
+import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.DayWrites;
 import io.rollcall.engine.days.SegmentDays;
@@ -27,26 +29,29 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.collections4.ListUtils;
 
-/** Moves linked ids' rows out of one slice, into the same day's slices of their users. */
+/** Moves linked ids' kept events and rows out of one slice, into the same day's slices of their users. */
 @Singleton
 final class SliceMover {
     private static final int CALLS_AT_ONCE = 8;
 
     private final SliceEditor editor;
-    private final DayWrites writes;
+    private final KeptEdits kept;
+private final Leases leases;
+private final DayWrites writes;
     private final Compactor compactor;
     private final Links links;
     private final RedisCalls calls;
     private final Topology topology;
 
     SliceMover(
-            SliceEditor editor,
-            DayWrites writes,
+            SliceEditor editor, KeptEdits kept, Leases leases, DayWrites writes,
             Compactor compactor,
             Links links,
             RedisCalls calls,
             Topology topology) {
         this.editor = editor;
+this.kept = kept;
+this.leases = leases;
         this.writes = writes;
         this.compactor = compactor;
         this.links = links;
@@ -56,6 +61,12 @@ final class SliceMover {
 
     /** Blocks. The check runs before each write. */
     void move(SliceId from, Moves moves, Runnable check) {
+        // The rows go last, since they are how a later try finds this day.
+        try (Leases.Lease lease = leases.await(from.app().incarnation())) {
+            kept.move(from, moves.offsets(), offset -> moves.userOf(offset).packed());
+            lease.requireUnbroken();
+        }
+        check.run();
         editor.edit(from, RowEdit.erasing(moves.offsets()), isIrreplaceable(), (head, pieces) -> {
             Map<Integer, Rows> copies = copies(from.app(), pieces, moves);
             if (!copies.isEmpty()) {

@@ -1,21 +1,22 @@
 package io.rollcall.engine.people;
 
-import io.rollcall.engine.write.Loader;
 import io.rollcall.platform.app.App;
 import jakarta.inject.Singleton;
-
 /** Opens the {@link Visitors} of each import. */
 @Singleton
 public final class ImportedVisitors {
     private final Links links;
+    private final Persons persons;
     private final MergeBacklog backlog;
 
-    ImportedVisitors(Links links, MergeBacklog backlog) {
+    ImportedVisitors(Links links, Persons persons, MergeBacklog backlog) {
         this.links = links;
+        this.persons = persons;
         this.backlog = backlog;
     }
 
-    public Visitors open(App app, Loader loader, String importId) {
-        return new Visitors(app, loader, importId, links, backlog);
+    /** The caller closes it. */
+    public Visitors open(App app) {
+        return new Visitors(app, links, persons, backlog);
     }
 }

@@ -1,5 +1,8 @@
 package io.rollcall.engine.people;
 
+import java.time.Duration;
+import io.rollcall.engine.days.Leases;
+import java.util.concurrent.locks.LockSupport;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.rollcall.engine.days.SliceId;
@@ -44,6 +47,8 @@ public final class MergeBacklog {
     private static final Script DROP_STRAYS = new Script("engine/people/drop-strays.lua");
     private static final Script MARK = new Script("engine/people/mark.lua");
     private static final int PAGE = 1024;
+private static final Duration MAX_SETTLING = Duration.ofSeconds(10);
+private static final Duration PAUSE = Duration.ofMillis(20);
 
     /**
      * @param stamp changes before anything is moved
@@ -64,12 +69,14 @@ public final class MergeBacklog {
 
     private final RedisCalls calls;
     private final LinkedApps linkedApps;
+private final Leases leases;
     private final Set<String> due = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> queued = new ConcurrentHashMap<>();
 
-    MergeBacklog(RedisCalls calls, LinkedApps linkedApps, MeterRegistry meters) {
+    MergeBacklog(RedisCalls calls, LinkedApps linkedApps, Leases leases, MeterRegistry meters) {
         this.calls = calls;
         this.linkedApps = linkedApps;
+this.leases = leases;
         Gauge.builder(
                         "rollcall.links.pending",
                         () -> queued.values().stream()
@@ -106,6 +113,28 @@ public final class MergeBacklog {
             wake(app);
         }
         return state;
+    }
+
+    /** Waits for the app to settle, so that the next question is exact, unless there is much to move. */
+    public void awaitSettled(App app) {
+        long deadline = System.nanoTime() + MAX_SETTLING.toNanos();
+        while (!state(app).isSettled() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+    }
+
+    /** Runs work that reads a whole app, with nothing being merged meanwhile. It fails if that did not hold. */
+    public void whilePaused(App app, Runnable work) {
+        leases.holdOff(lease(app), () -> {
+            if (linkedApps.mayHave(app)) {
+                leases.await(lease(app)).close();
+            }
+            String stamp = state(app).stamp();
+            work.run();
+            if (!state(app).stamp().equals(stamp)) {
+                throw new Busy("Redis was away for so long that links were merged meanwhile; try again");
+            }
+        });
     }
 
     /** Has this instance look at an app soon. It does not block. */

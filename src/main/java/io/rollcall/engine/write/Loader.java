@@ -65,10 +65,15 @@ public final class Loader {
         buffer.add(day, segment, new Crowd(combination, users), false);
     }
 
-    /** Writes the rest, and waits until a replica, where there is one, has it all. */
-    public void finish() {
+    /** Writes all that it has been given so far. */
+    public void flush() {
         lookUp();
         buffer.flush();
+    }
+
+    /** Writes the rest, and waits until a replica, where there is one, has it all. */
+    public void finish() {
+flush();
         listener.settle();
         buffer.finish();
     }

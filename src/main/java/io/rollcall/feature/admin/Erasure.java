@@ -1,5 +1,12 @@
 package io.rollcall.feature.admin;
 
+import java.util.Comparator;
+import io.rollcall.engine.days.Leases;
+import io.rollcall.engine.deletion.LinkRemovals;
+import io.rollcall.engine.people.MergeBacklog;
+import io.rollcall.engine.people.Person;
+import io.rollcall.engine.people.Persons;
+import java.util.stream.Stream;
 import io.quarkus.arc.All;
 import io.rollcall.engine.archive.DayUpgrade;
 import io.rollcall.engine.deletion.Tombstones;
@@ -17,7 +24,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Shows all that an app stores about one user, or removes it. */
+/** Shows all that an app stores about one person, under any of their ids, or removes it. */
 @Singleton
 final class Erasure {
     private final Tombstones tombstones;
@@ -25,6 +32,10 @@ final class Erasure {
     private final DayUpgrade upgrade;
     private final Revisions revisions;
     private final Bans bans;
+private final Persons persons;
+private final LinkRemovals links;
+private final MergeBacklog merges;
+private final Leases leases;
     private final List<Erasable> holders;
 
     Erasure(
@@ -32,53 +43,105 @@ final class Erasure {
             Dictionary dictionary,
             DayUpgrade upgrade,
             Revisions revisions,
-            Bans bans,
-            @All List<Erasable> holders) {
+            Bans bans, Persons persons, LinkRemovals links, MergeBacklog merges, Leases leases, @All List<Erasable> holders) {
         this.upgrade = upgrade;
         this.revisions = revisions;
         this.tombstones = tombstones;
         this.dictionary = dictionary;
         this.bans = bans;
+this.persons = persons;
+this.links = links;
+this.merges = merges;
+this.leases = leases;
         this.holders = holders;
     }
 
-    /** Blocks. Of what the user has none, nothing is said. */
-    Map<String, Object> describe(App app, UserId user) {
-        Position position = position(app, user);
-        Map<String, Object> held = new TreeMap<>();
-        holders.forEach(holder -> held.putAll(holder.describe(app, user, position)));
+    /** Blocks. It takes either kind of id. Of what the person has none, nothing is said. */
+    Map<String, @Nullable Object> describe(App app, UserId id) {
+        Person person = persons.of(app, id);
+        Map<String, @Nullable Object> held = new TreeMap<>(heldOn(app, person.user()));
+        Map<String, Object> others = new TreeMap<>();
+        idsOf(person, id).stream()
+                .skip(1)
+                .filter(other -> !(other instanceof UserId.Anonymous))
+                .forEach(other -> others.put(other.text(), heldOn(app, other)));
+        others.values().removeIf(Erasure::isNothing);
+        held.put("otherIds", others);
+        held.put("anonymousIds", person.anonymousIds());
         held.values().removeIf(Erasure::isNothing);
-        held.put("user", user.text());
+        held.put("user", person.userId());
         return held;
     }
 
-    /**
-     * Blocks, and says whether the user had a ban. The id goes last: until then it leads to the user's bits, so an erasure
-     * that failed can be repeated.
-     */
-    boolean erase(App app, UserId user, boolean keepBan) {
-        tombstones.forUser(app, user, position(app, user));
-        return remove(app, user, keepBan);
+    /** Blocks, and says whether the person had a ban. It takes either kind of id, and can be repeated after a failure. */
+    boolean erase(App app, UserId id, boolean keepBan) {
+        try (Leases.Lease merging = leases.await(MergeBacklog.lease(app))) {
+            Person person = persons.of(app, id);
+            List<UserId> ids = idsOf(person, id);
+            ids.forEach(each -> tombstones.forUser(app, each, position(app, each)));
+            boolean settled = merges.state(app).isSettled();
+            boolean banned = false;
+            for (UserId each : ids) {
+                // That spares a user with many links a search of the archive for each.
+                boolean emptied = settled && each instanceof UserId.Anonymous && person.linked().contains(each);
+                banned |= remove(app, each, keepBan, emptied);
+            }
+            return banned;
+        }
     }
 
-    /** The same for a user whose erasure has its tombstone already. */
+    /** The same for one id, whose erasure has its tombstone already. */
     boolean remove(App app, UserId user, boolean keepBan) {
+        try (Leases.Lease merging = leases.await(MergeBacklog.lease(app))) {
+            return remove(app, user, keepBan, false);
+        }
+    }
+
+    /** The id goes last: until then it leads to the user's bits. */
+    private boolean remove(App app, UserId user, boolean keepBan, boolean emptied) {
         upgrade.finish(app);
         try {
             // Until the tombstone was left, an event on its way could still give the user a position.
             Position position = position(app, user);
-            holders.forEach(holder -> holder.erase(app, user, position));
+            holdersOf(user).forEach(holder -> holder.erase(app, user, emptied ? null : position));
+            links.removeLinkOf(app, user);
             if (position != null) {
                 dictionary.forget(app, user, position).await().indefinitely();
             }
-            return keepBan ? bans.keep(app, user) : bans.lift(app, user);
+            return !(user instanceof UserId.Anonymous) && (keepBan ? bans.keep(app, user) : bans.lift(app, user));
         } finally {
             // Instances that remember the user's position or events must forget them.
             revisions.advance();
         }
     }
 
-    static boolean isNothing(Object member) {
+    /**
+     * The user comes first, and the id that was asked for last, so that it leads to whatever a failure leaves. That id is
+     * always among them as a user's too: one who was never active may still have a ban or a sign-in.
+     */
+    private static List<UserId> idsOf(Person person, UserId asked) {
+        return Stream.of(
+                        Stream.of(person.user()),
+                        person.linked().stream().sorted(Comparator.comparing(id -> id.text().equals(asked.text()))),
+                        Stream.of(asked))
+                .flatMap(ids -> ids)
+                .distinct()
+                .toList();
+    }
+
+    private Map<String, Object> heldOn(App app, UserId user) {
+        Position position = position(app, user);
+        Map<String, Object> held = new TreeMap<>();
+        holdersOf(user).forEach(holder -> held.putAll(holder.describe(app, user, position)));
+        held.values().removeIf(Erasure::isNothing);
+        return held;
+    }
+
+    private Stream<Erasable> holdersOf(UserId user) {
+        return holders.stream().filter(holder -> !(user instanceof UserId.Anonymous && holder.goesByText()));
+    }
+
+    static boolean isNothing(@Nullable Object member) {
         return member instanceof Map<?, ?> map ? map.isEmpty() : member instanceof Collection<?> all && all.isEmpty();
     }
 

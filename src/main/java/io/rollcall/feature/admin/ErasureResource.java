@@ -41,7 +41,7 @@ public final class ErasureResource {
     @Path("users/{user}")
     @RolesAllowed(Role.READ)
     @Operation(summary = "All that the app holds on one user")
-    public Uni<Map<String, Object>> describeUser(@RestPath String app, @RestPath String user) {
+    public Uni<Map<String, @Nullable Object>> describeUser(@RestPath String app, @RestPath String user) {
         UserId id = UserId.parse(user);
         return queries.run(() -> erasure.describe(apps.get(app), id));
     }

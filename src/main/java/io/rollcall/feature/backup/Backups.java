@@ -1,5 +1,6 @@
 package io.rollcall.feature.backup;
 
+import io.rollcall.engine.people.MergeBacklog;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.archive.DayUpgrade;
@@ -26,7 +27,8 @@ final class Backups {
     private final IdCopier ids;
     private final DayUpgrade upgrade;
     private final BackupConsistency consistency;
-    private final Exactness exactness;
+    private final MergeBacklog merges;
+private final Exactness exactness;
     private final Clock clock;
 
     Backups(
@@ -37,8 +39,7 @@ final class Backups {
             IdCopier ids,
             DayUpgrade upgrade,
             BackupConsistency consistency,
-            Exactness exactness,
-            Clock clock) {
+            MergeBacklog merges, Exactness exactness, Clock clock) {
         this.apps = apps;
         this.days = days;
         this.kept = kept;
@@ -46,7 +47,8 @@ final class Backups {
         this.ids = ids;
         this.upgrade = upgrade;
         this.consistency = consistency;
-        this.exactness = exactness;
+        this.merges = merges;
+this.exactness = exactness;
         this.clock = clock;
     }
 
@@ -72,10 +74,13 @@ final class Backups {
     void save(Begun backup, Consumer<Part> file) {
         App app = backup.app();
         file.accept(backup.header());
-        days.save(app, file);
+        // Otherwise an event could move from a segment that is yet to be read to one that has been.
+merges.whilePaused(app, () -> {
+days.save(app, file);
         // After the rows, so that each row which is marked as kept has its events.
         kept.save(app, file);
         keys.save(app, file);
+});
         ids.save(app, file);
         if (!apps.get(app.name()).storesLike(app)) {
             throw new Conflict("app %s was replaced during its backup".formatted(quote(app.name())));

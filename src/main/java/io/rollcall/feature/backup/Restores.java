@@ -1,5 +1,7 @@
 package io.rollcall.feature.backup;
 
+import io.rollcall.engine.people.Links;
+import io.rollcall.engine.people.MergeBacklog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rollcall.engine.archive.Archiver;
@@ -31,7 +33,9 @@ final class Restores {
     private final Archiver archiver;
     private final DayUpgrade upgrade;
     private final Vocabulary vocabulary;
-    private final Refills sample;
+    private final Links links;
+private final MergeBacklog merges;
+private final Refills sample;
 
     Restores(
             UnpublishedApps unpublished,
@@ -42,8 +46,7 @@ final class Restores {
             IdCopier ids,
             Archiver archiver,
             DayUpgrade upgrade,
-            Vocabulary vocabulary,
-            Refills sample) {
+            Vocabulary vocabulary, Links links, MergeBacklog merges, Refills sample) {
         this.unpublished = unpublished;
         this.calls = calls;
         this.loaders = loaders;
@@ -53,7 +56,9 @@ final class Restores {
         this.archiver = archiver;
         this.upgrade = upgrade;
         this.vocabulary = vocabulary;
-        this.sample = sample;
+        this.links = links;
+this.merges = merges;
+this.sample = sample;
     }
 
     /** Blocks, and returns the file's header. Restores take turns, since one may hold half of a 256 MiB heap. */
@@ -76,7 +81,9 @@ final class Restores {
             send(waiting);
             // Version 1 holds those who were seen on expired days as the keys that it had for them.
             upgrade.finish(draft);
-        });
+links.restore(draft);
+});
+merges.awaitSettled(app);
         sample.refill(app, users);
         return file.header();
     }

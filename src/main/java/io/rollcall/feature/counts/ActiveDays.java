@@ -1,5 +1,8 @@
 package io.rollcall.feature.counts;
 
+import org.jspecify.annotations.Nullable;
+import io.rollcall.engine.people.Person;
+import io.rollcall.engine.people.Persons;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
@@ -16,30 +19,34 @@ import java.util.List;
 /** Finds the days on which one user was active. */
 @Singleton
 public final class ActiveDays {
-    public record OfUser(List<LocalDate> days, boolean everyDay, boolean exact) {}
+    /** @param user null for a visitor who is not linked */
+public record OfUser(@Nullable String user, List<String> anonymousIds, List<LocalDate> days, boolean everyDay, boolean exact) {}
 
     private final DayIndexes indexes;
     private final DayReader dayReader;
     private final Dictionary dictionary;
-    private final Exactness exactness;
+    private final Persons persons;
+private final Exactness exactness;
 
-    ActiveDays(DayIndexes indexes, DayReader dayReader, Dictionary dictionary, Exactness exactness) {
+    ActiveDays(DayIndexes indexes, DayReader dayReader, Dictionary dictionary, Persons persons, Exactness exactness) {
         this.indexes = indexes;
         this.dayReader = dayReader;
         this.dictionary = dictionary;
-        this.exactness = exactness;
+        this.persons = persons;
+this.exactness = exactness;
     }
 
-    /** Blocks. */
-    OfUser of(App app, UserId user, EventFilter filter, Days range) {
-        boolean exact = exactness.exact(app);
+    /** Blocks. It takes either kind of id. */
+OfUser of(App app, UserId id, EventFilter filter, Days range) {
+        Exactness.Watch watch = exactness.watch(app);
+Person person = persons.of(app, id);
         DayIndex index = indexes.asked(app, filter, range);
         List<LocalDate> days = dictionary
-                .find(app, user)
+                .find(app, person.user())
                 .await()
                 .indefinitely()
                 .map(position -> dayReader.daysOf(index, position, range.first()))
                 .orElse(List.of());
-        return new OfUser(days, days.size() == range.length(), exact && exactness.exact(app));
+        return new OfUser(person.userId(), person.anonymousIds(), days, days.size() == range.length(), watch.exact());
     }
 }

@@ -64,7 +64,8 @@ final class FileImport {
             waiting.takeAll(this::takeWaiting);
             amounts.requireAlike();
             tally.requireFewBad(tally.rows(), "", options.maxBadPercent());
-            tally.requireSomeUse(rows.columns());
+            writer.linkVisitors();
+tally.requireSomeUse(rows.columns());
         } catch (BadInput bad) {
             throw new BadInput(bad.detail() + ". Nothing was imported", bad.fields())
                     .with(tally.fields(rows.columns().preview()));

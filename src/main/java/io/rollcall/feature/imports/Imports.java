@@ -1,5 +1,7 @@
 package io.rollcall.feature.imports;
 
+import io.rollcall.engine.people.ImportedVisitors;
+import io.rollcall.engine.people.Visitors;
 import io.rollcall.engine.bitmap.BitmapBody;
 import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Vocabulary;
@@ -44,7 +46,8 @@ final class Imports {
 
     private final RunningImports running;
     private final Loaders loaders;
-    private final Vocabulary vocabulary;
+    private final ImportedVisitors importedVisitors;
+private final Vocabulary vocabulary;
     private final Limits limits;
     private final Clock clock;
     private final int concurrency;
@@ -52,13 +55,13 @@ final class Imports {
 
     Imports(
             RunningImports running,
-            Loaders loaders,
-            Vocabulary vocabulary,
+            Loaders loaders, ImportedVisitors importedVisitors, Vocabulary vocabulary,
             Limits limits,
             ImportSettings settings,
             Clock clock) {
         this.running = running;
         this.loaders = loaders;
+this.importedVisitors = importedVisitors;
         this.vocabulary = vocabulary;
         this.limits = limits;
         this.clock = clock;
@@ -105,11 +108,12 @@ final class Imports {
         ImportWarnings warnings = new ImportWarnings();
         Labels labels = new Labels(app, vocabulary, run.id());
         try (Upload upload = new Upload(body, options.charset(), options.sheet(), sizes, warnings);
-                WaitingRows waiting = new WaitingRows(labels)) {
+                WaitingRows waiting = new WaitingRows(labels);
+Visitors visitors = importedVisitors.open(app)) {
             UploadRows rows = UploadRows.open(upload, options, app, labels, warnings);
             RowCounts tally = new RowCounts(run);
             Loader loader = loaders.open(app, run::beforeWrite);
-            RowWriter writer = new RowWriter(app, rows.columns(), options, clock, loader, run, tally, warnings);
+            RowWriter writer = new RowWriter(app, rows.columns(), options, clock, loader, visitors, run, tally, warnings);
             try {
                 new FileImport(rows, options, waiting, writer, tally, run).run();
             } catch (RuntimeException stopped) {

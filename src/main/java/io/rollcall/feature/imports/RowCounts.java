@@ -57,7 +57,11 @@ final class RowCounts {
         skips[why.ordinal()]++;
     }
 
-    void reject(Place place, BadInput why) {
+    void unskip(Skip why) {
+skips[why.ordinal()]--;
+}
+
+void reject(Place place, BadInput why) {
         rejections.add(place.line(), place.say(why.detail()));
         if (firstBad == null) {
             firstBad = new BadInput("line %d: %s".formatted(place.line(), place.say(why.detail())), why.fields());

@@ -1,5 +1,9 @@
 package io.rollcall.feature.imports;
 
+import io.rollcall.platform.time.AppCalendar;
+import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.journal.IdLink;
+import io.rollcall.engine.people.Visitors;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.write.Loader;
 import io.rollcall.feature.imports.RowCounts.Skip;
@@ -27,7 +31,10 @@ final class RowWriter {
     private final DayFinder days;
     private final boolean epochsAreLocal;
     private final LocalDate firstKept;
-    private final Loader loader;
+    private final AppCalendar calendar;
+private final boolean countsAnonymous;
+private final Loader loader;
+private final Visitors visitors;
     private final ImportRun run;
     private final RowCounts tally;
     private final ImportWarnings warnings;
@@ -38,8 +45,7 @@ final class RowWriter {
             Columns columns,
             ImportOptions options,
             Clock clock,
-            Loader loader,
-            ImportRun run,
+            Loader loader, Visitors visitors, ImportRun run,
             RowCounts tally,
             ImportWarnings warnings) {
         ZoneId usual = columns.time().utc() || columns.export().isUtc()
@@ -48,7 +54,10 @@ final class RowWriter {
         this.days = new DayFinder(app.calendar(), Objects.requireNonNullElse(options.timeZone(), usual), clock);
         this.epochsAreLocal = options.timeZone() != null && columns.export().mayShiftEpochs();
         this.firstKept = app.firstKept(clock).orElse(Days.ALL.first());
-        this.loader = loader;
+        this.calendar = app.calendar();
+this.countsAnonymous = app.settings().countAnonymous();
+this.loader = loader;
+this.visitors = visitors;
         this.run = run;
         this.tally = tally;
         this.warnings = warnings;
@@ -61,31 +70,75 @@ final class RowWriter {
         LocalDate day = days.dayOf(kind, time);
         if (!dryRun) {
             run.reach(day);
+        }
+        // To count the skipped rows, a dry run must know who is linked.
+        if (!dryRun || !countsAnonymous) {
             store(row, label, amount, days.moment(kind, time), day);
         }
         if (label == null) {
             tally.skip(Skip.LINK);
-        } else if (day.isBefore(firstKept)) {
-            // It is stored all the same, since its user must not be taken for new.
-            tally.skip(Skip.EXPIRED);
+        } else if (countsAnonymous || row.user() != null || row.isNobodys()) {
+            count(day, row.isNobodys());
         } else {
-            tally.accept(day, row.isNobodys());
+            tally.skip(Skip.ANONYMOUS);
         }
+    }
+
+    /** Makes the links, and passes the visitors' rows on. Only then are the counts of rows final. */
+    void linkVisitors() {
+        if (!dryRun && visitors.mayMergeUsers()) {
+            loader.flush();
+        }
+        visitors.finish(dryRun ? null : run.id(), event -> {
+            if (countsAnonymous || !(event.user() instanceof UserId.Anonymous)) {
+                LocalDate day = calendar.dayOf(event.moment());
+                add(event, day);
+                if (!countsAnonymous) {
+                    tally.unskip(Skip.ANONYMOUS);
+                    count(day, false);
+                }
+            }
+        });
     }
 
     /** Writes the rest. */
     void finish() {
         if (run.reach().isPresent()) {
             loader.finish();
+            visitors.awaitMerged();
         }
     }
 
     private void store(Row row, @Nullable Label label, long amount, Moment moment, LocalDate day) {
         UserId user = row.user();
         UserId.Anonymous visitor = row.anonymous() == null ? null : new UserId.Anonymous(row.anonymous());
+        if (user != null && visitor != null) {
+            // A vendor's row that only links is an identify or an alias.
+            visitors.add(new IdLink(visitor, user, label == null ? IdLink.Reach.OR_USER : IdLink.Reach.VISITOR), moment);
+        }
         if (label != null) {
             UserId whose = user != null ? user : visitor != null ? visitor : Event.GUEST;
-            loader.add(new Event(whose, moment, label.admit(), amount, row.id()), day);
+            Event event = new Event(whose, moment, dryRun ? Combination.PLAIN : label.admit(), amount, row.id());
+            if (whose instanceof UserId.Anonymous) {
+                visitors.add(event);
+            } else {
+                add(event, day);
+            }
+        }
+    }
+
+    private void add(Event event, LocalDate day) {
+        if (!dryRun) {
+            loader.add(event, day);
+        }
+    }
+
+    private void count(LocalDate day, boolean isGuests) {
+        if (day.isBefore(firstKept)) {
+            // It is stored all the same, since its user must not be taken for new.
+            tally.skip(Skip.EXPIRED);
+        } else {
+            tally.accept(day, isGuests);
         }
     }
 

@@ -18,4 +18,9 @@ public interface Erasable {
      * must be registered for reflection.
      */
     Map<String, ?> describe(App app, UserId user, @Nullable Position position);
+
+    /** Whether it goes by an id's text. It is then not asked about anonymous ids, which it would take for users. */
+    default boolean goesByText() {
+        return false;
+    }
 }

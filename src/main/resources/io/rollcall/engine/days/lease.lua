@@ -6,7 +6,7 @@ if verb == 'renew' or verb == 'leave' then
   if current ~= holder then return 0 end
   return redis.call('PEXPIRE', key, verb == 'renew' and millis or '0')
 end
-if verb == 'try' and redis.call('EXISTS', key .. ':wanted') == 1 then return 0 end
+if verb == 'try' and redis.call('EXISTS', key .. ':wanted', key .. ':held-off') > 0 then return 0 end
 if current then
   if verb == 'wait' then redis.call('SET', key .. ':wanted', '', 'PX', '500') end
   return 0

@@ -1,5 +1,6 @@
 package io.rollcall.feature.imports.history;
 
+import io.rollcall.engine.deletion.LinkRemovals;
 import io.rollcall.engine.deletion.DayRemovals;
 import io.rollcall.engine.model.Removal;
 import io.rollcall.feature.imports.history.ImportEntry.ImportState;
@@ -17,7 +18,12 @@ public final class ImportUndo {
     private static final Duration WAIT = ImportLog.LEASE.multipliedBy(2);
     private static final long POLL_MILLIS = 50;
 
-    /** The import as it is afterwards. A dry run leaves it as it was. */
+    /**
+     * The import as it is afterwards. A dry run leaves it as it was.
+     *
+     * @param links those that only it made, and that go with it
+     * @param movedUsers the users who keep activity from elsewhere that those links gave them
+     */
     public record UndoneImport(
             String id,
             ImportState state,
@@ -25,23 +31,25 @@ public final class ImportUndo {
             long accepted,
             @Nullable LocalDate firstDay,
             @Nullable LocalDate lastDay,
-            Instant startedAt,
-            boolean dryRun) {}
+            Instant startedAt, long links, long movedUsers, boolean dryRun) {}
 
     private final ImportLog log;
     private final RunningImports running;
     private final DayRemovals removals;
+private final LinkRemovals links;
 
-    ImportUndo(ImportLog log, RunningImports running, DayRemovals removals) {
+    ImportUndo(ImportLog log, RunningImports running, DayRemovals removals, LinkRemovals links) {
         this.log = log;
         this.running = running;
         this.removals = removals;
+this.links = links;
     }
 
     /** It can be run again after a failure. Blocks. */
     public UndoneImport undo(App app, String id, boolean dryRun) throws InterruptedException {
         ImportEntry entry = log.get(app, id);
-        if (!dryRun && entry.state() != ImportState.UNDONE) {
+        LinkRemovals.OfImport linked = links.preview(app, id);
+if (!dryRun && entry.state() != ImportState.UNDONE) {
             entry = entry.state() == ImportState.RUNNING ? stopped(app, id) : entry;
             removals.remove(app, new Removal.OfImport(id, entry.reach()));
             log.undone(app, id);
@@ -53,8 +61,7 @@ public final class ImportUndo {
                 entry.accepted(),
                 entry.firstDay(),
                 entry.lastDay(),
-                entry.startedAt(),
-                dryRun);
+                entry.startedAt(), linked.links(), linked.movedUsers(), dryRun);
     }
 
     /** Waits until its last write has been made. */

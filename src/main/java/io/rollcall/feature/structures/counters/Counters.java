@@ -128,7 +128,12 @@ final class Counters implements Erasable {
     }
 
     @Override
-    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+public boolean goesByText() {
+return true;
+}
+
+@Override
+public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
         List<Definition<Home>> all = definitions.all(app, KIND);
         List<Response> tookPart = calls.awaitAll(all.stream()
                 .map(counter -> Call.of(Command.SISMEMBER, users(counter)).arg(user.text()))
