@@ -1,7 +1,5 @@
 package io.rollcall.engine.days;
 
-import io.vertx.redis.client.Command;
-import java.util.function.Supplier;
 import io.quarkus.logging.Log;
 import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.redis.Call;
@@ -11,10 +9,12 @@ import io.rollcall.platform.redis.RedisDown;
 import io.rollcall.platform.redis.Script;
 import io.rollcall.platform.redis.Stamps;
 import io.vertx.core.Vertx;
+import io.vertx.redis.client.Command;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** Lets one thread of all instances at a time compact, move, edit or expire an app's days. Methods block. */
 @Singleton
@@ -23,7 +23,7 @@ public final class Leases {
     private static final Duration TERM = Duration.ofSeconds(12);
     private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final Duration HELD_OFF = Duration.ofSeconds(3);
-private static final Duration PAUSE = Duration.ofMillis(25);
+    private static final Duration PAUSE = Duration.ofMillis(25);
 
     private final RedisCalls calls;
     private final Vertx vertx;

@@ -41,7 +41,7 @@ public final class DayRemovals {
     private final Archiver archiver;
     private final UnusedNames unusedNames;
     private final LinkRemovals links;
-private final Tombstones tombstones;
+    private final Tombstones tombstones;
     private final Revisions revisions;
     private final Leases leases;
     private final RedisCalls calls;
@@ -54,7 +54,9 @@ private final Tombstones tombstones;
             DayUpgrade upgrade,
             Archiver archiver,
             UnusedNames unusedNames,
-            LinkRemovals links, Tombstones tombstones, Revisions revisions,
+            LinkRemovals links,
+            Tombstones tombstones,
+            Revisions revisions,
             Leases leases,
             RedisCalls calls,
             jakarta.enterprise.event.Event<Removed> removed) {
@@ -65,7 +67,7 @@ private final Tombstones tombstones;
         this.archiver = archiver;
         this.unusedNames = unusedNames;
         this.links = links;
-this.tombstones = tombstones;
+        this.tombstones = tombstones;
         this.revisions = revisions;
         this.leases = leases;
         this.calls = calls;
@@ -90,9 +92,9 @@ this.tombstones = tombstones;
         // Otherwise a merge could bring rows to a segment that has been seen to.
         try (Leases.Lease merging = leases.await(MergeBacklog.lease(app))) {
             if (removal instanceof Removal.OfImport undone) {
-links.removeImport(app, undone.id());
-}
-DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
+                links.removeImport(app, undone.id());
+            }
+            DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
             index.segments().forEach(segment -> remove(index, segment, removal));
             kept.remove(app, removal);
         } finally {

@@ -22,8 +22,7 @@ public record ErasedUser(String digest, @Nullable Position position) {
     }
 
     static String digestOf(UserId user) {
-        // No id begins with a blank.
-        return DigestUtils.sha256Hex(user instanceof UserId.Anonymous ? " " + user.text() : user.text());
+        return DigestUtils.sha256Hex(user.markedText());
     }
 
     /** Empty for a tombstone of something else. */

@@ -1,20 +1,21 @@
 package io.rollcall.engine.deletion;
 
-import io.rollcall.platform.app.App;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.HashSet;
 import io.rollcall.engine.people.LinkedApps;
 import io.rollcall.engine.people.Links;
-import java.util.List;
-import java.util.Map;
 import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.engine.people.Persons;
-import java.util.Set;
-import jakarta.inject.Singleton;
 import io.rollcall.engine.sets.Union;
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.UserId;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
 /** Takes links back. What they have moved stays moved. Every method blocks, and removing needs the lease of merging. */
 @Singleton
 public final class LinkRemovals {
@@ -41,12 +42,16 @@ public final class LinkRemovals {
     public OfImport preview(App app, String importId) {
         AtomicLong going = new AtomicLong();
         Set<UserId> users = new HashSet<>();
-        scan(app, some -> some.stream().filter(link -> link.isMadeOnlyBy(importId)).forEach(link -> {
-            going.incrementAndGet();
-            if (link.wasFollowed()) {
-                users.add(link.user());
-            }
-        }));
+        scan(
+                app,
+                some -> some.stream()
+                        .filter(link -> link.isMadeOnlyBy(importId))
+                        .forEach(link -> {
+                            going.incrementAndGet();
+                            if (link.wasFollowed()) {
+                                users.add(link.user());
+                            }
+                        }));
         return new OfImport(going.get(), users.size());
     }
 
@@ -58,7 +63,15 @@ public final class LinkRemovals {
     }
 
     void removeImport(App app, String importId) {
-        scan(app, some -> remove(app, importId, some.stream().filter(link -> link.isMadeBy(importId)).map(Links.Stored::from).toList()));
+        scan(
+                app,
+                some -> remove(
+                        app,
+                        importId,
+                        some.stream()
+                                .filter(link -> link.isMadeBy(importId))
+                                .map(Links.Stored::from)
+                                .toList()));
     }
 
     private void scan(App app, Consumer<List<Links.Stored>> reader) {
@@ -71,7 +84,8 @@ public final class LinkRemovals {
         Map<Integer, Union> freed = new HashMap<>();
         persons.find(app, links.remove(app, importId, ids))
                 .values()
-                .forEach(position -> freed.computeIfAbsent(position.segment(), segment -> new Union()).add(position.offset()));
+                .forEach(position -> freed.computeIfAbsent(position.segment(), segment -> new Union())
+                        .add(position.offset()));
         freed.forEach((segment, offsets) -> backlog.mark(app, segment, offsets.bits(), false));
     }
 }

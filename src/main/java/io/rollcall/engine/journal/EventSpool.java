@@ -54,7 +54,9 @@ public final class EventSpool implements AutoCloseable {
     /** Gives what a pile holds, in the order in which it came. */
     public void read(int pile, Consumer<Batch> reader) {
         CombinationNumbers known = new CombinationNumbers();
-        written.get(pile).forEach(place -> reader.accept(RecordFormat.read(read(place), 0, known).orElseThrow()));
+        written.get(pile)
+                .forEach(place ->
+                        reader.accept(RecordFormat.read(read(place), 0, known).orElseThrow()));
         reader.accept(held.get(pile));
     }
 

@@ -1,6 +1,5 @@
 package io.rollcall.engine.merging;
 
-import io.rollcall.platform.errors.Busy;
 import io.quarkus.arc.All;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
@@ -15,6 +14,7 @@ import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.Union;
 import io.rollcall.platform.app.App;
+import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.ids.Dictionary;
 import io.rollcall.platform.ids.Mergeable;
 import io.rollcall.platform.ids.Position;

@@ -1,13 +1,13 @@
 package io.rollcall.engine.merging;
 
-import io.rollcall.engine.kept.KeptEdits;
-import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.DayWrites;
+import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.SliceHead;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.deletion.SliceEditor;
+import io.rollcall.engine.kept.KeptEdits;
 import io.rollcall.engine.people.Links;
 import io.rollcall.engine.rows.CombinationNumbers;
 import io.rollcall.engine.rows.Piece;
@@ -36,22 +36,25 @@ final class SliceMover {
 
     private final SliceEditor editor;
     private final KeptEdits kept;
-private final Leases leases;
-private final DayWrites writes;
+    private final Leases leases;
+    private final DayWrites writes;
     private final Compactor compactor;
     private final Links links;
     private final RedisCalls calls;
     private final Topology topology;
 
     SliceMover(
-            SliceEditor editor, KeptEdits kept, Leases leases, DayWrites writes,
+            SliceEditor editor,
+            KeptEdits kept,
+            Leases leases,
+            DayWrites writes,
             Compactor compactor,
             Links links,
             RedisCalls calls,
             Topology topology) {
         this.editor = editor;
-this.kept = kept;
-this.leases = leases;
+        this.kept = kept;
+        this.leases = leases;
         this.writes = writes;
         this.compactor = compactor;
         this.links = links;

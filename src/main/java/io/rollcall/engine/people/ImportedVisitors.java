@@ -2,7 +2,8 @@ package io.rollcall.engine.people;
 
 import io.rollcall.platform.app.App;
 import jakarta.inject.Singleton;
-/** Opens the {@link Visitors} of each import. */
+
+/** Opens the {@link VisitorRows} of each import. */
 @Singleton
 public final class ImportedVisitors {
     private final Links links;
@@ -16,7 +17,7 @@ public final class ImportedVisitors {
     }
 
     /** The caller closes it. */
-    public Visitors open(App app) {
-        return new Visitors(app, links, persons, backlog);
+    public VisitorRows open(App app) {
+        return new VisitorRows(app, links, persons, backlog);
     }
 }

@@ -1,10 +1,8 @@
 package io.rollcall.engine.people;
 
-import java.time.Duration;
-import io.rollcall.engine.days.Leases;
-import java.util.concurrent.locks.LockSupport;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.platform.app.App;
@@ -23,12 +21,14 @@ import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
 
@@ -47,8 +47,8 @@ public final class MergeBacklog {
     private static final Script DROP_STRAYS = new Script("engine/people/drop-strays.lua");
     private static final Script MARK = new Script("engine/people/mark.lua");
     private static final int PAGE = 1024;
-private static final Duration MAX_SETTLING = Duration.ofSeconds(10);
-private static final Duration PAUSE = Duration.ofMillis(20);
+    private static final Duration MAX_SETTLING = Duration.ofSeconds(10);
+    private static final Duration PAUSE = Duration.ofMillis(20);
 
     /**
      * @param stamp changes before anything is moved
@@ -69,14 +69,14 @@ private static final Duration PAUSE = Duration.ofMillis(20);
 
     private final RedisCalls calls;
     private final LinkedApps linkedApps;
-private final Leases leases;
+    private final Leases leases;
     private final Set<String> due = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> queued = new ConcurrentHashMap<>();
 
     MergeBacklog(RedisCalls calls, LinkedApps linkedApps, Leases leases, MeterRegistry meters) {
         this.calls = calls;
         this.linkedApps = linkedApps;
-this.leases = leases;
+        this.leases = leases;
         Gauge.builder(
                         "rollcall.links.pending",
                         () -> queued.values().stream()

@@ -73,7 +73,7 @@ public final class Loader {
 
     /** Writes the rest, and waits until a replica, where there is one, has it all. */
     public void finish() {
-flush();
+        flush();
         listener.settle();
         buffer.finish();
     }

@@ -142,12 +142,12 @@ final class Rules implements SetSource, Erasable, Bans {
     }
 
     @Override
-public boolean goesByText() {
-return true;
-}
+    public boolean goesByText() {
+        return true;
+    }
 
-@Override
-public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
         Lists lists = caches.refresh(app);
         return Map.of(
                 "rules",

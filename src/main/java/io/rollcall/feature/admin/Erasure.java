@@ -1,15 +1,13 @@
 package io.rollcall.feature.admin;
 
-import java.util.Comparator;
+import io.quarkus.arc.All;
+import io.rollcall.engine.archive.DayUpgrade;
 import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.deletion.LinkRemovals;
+import io.rollcall.engine.deletion.Tombstones;
 import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.engine.people.Person;
 import io.rollcall.engine.people.Persons;
-import java.util.stream.Stream;
-import io.quarkus.arc.All;
-import io.rollcall.engine.archive.DayUpgrade;
-import io.rollcall.engine.deletion.Tombstones;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.ids.Bans;
@@ -19,9 +17,11 @@ import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
 import jakarta.inject.Singleton;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows all that an app stores about one person, under any of their ids, or removes it. */
@@ -32,10 +32,10 @@ final class Erasure {
     private final DayUpgrade upgrade;
     private final Revisions revisions;
     private final Bans bans;
-private final Persons persons;
-private final LinkRemovals links;
-private final MergeBacklog merges;
-private final Leases leases;
+    private final Persons persons;
+    private final LinkRemovals links;
+    private final MergeBacklog merges;
+    private final Leases leases;
     private final List<Erasable> holders;
 
     Erasure(
@@ -43,16 +43,21 @@ private final Leases leases;
             Dictionary dictionary,
             DayUpgrade upgrade,
             Revisions revisions,
-            Bans bans, Persons persons, LinkRemovals links, MergeBacklog merges, Leases leases, @All List<Erasable> holders) {
+            Bans bans,
+            Persons persons,
+            LinkRemovals links,
+            MergeBacklog merges,
+            Leases leases,
+            @All List<Erasable> holders) {
         this.upgrade = upgrade;
         this.revisions = revisions;
         this.tombstones = tombstones;
         this.dictionary = dictionary;
         this.bans = bans;
-this.persons = persons;
-this.links = links;
-this.merges = merges;
-this.leases = leases;
+        this.persons = persons;
+        this.links = links;
+        this.merges = merges;
+        this.leases = leases;
         this.holders = holders;
     }
 
@@ -83,7 +88,9 @@ this.leases = leases;
             boolean banned = false;
             for (UserId each : ids) {
                 // That spares a user with many links a search of the archive for each.
-                boolean emptied = settled && each instanceof UserId.Anonymous && person.linked().contains(each);
+                boolean emptied = settled
+                        && each instanceof UserId.Anonymous
+                        && person.linked().contains(each);
                 banned |= remove(app, each, keepBan, emptied);
             }
             return banned;
@@ -122,7 +129,8 @@ this.leases = leases;
     private static List<UserId> idsOf(Person person, UserId asked) {
         return Stream.of(
                         Stream.of(person.user()),
-                        person.linked().stream().sorted(Comparator.comparing(id -> id.text().equals(asked.text()))),
+                        person.linked().stream()
+                                .sorted(Comparator.comparing(id -> id.text().equals(asked.text()))),
                         Stream.of(asked))
                 .flatMap(ids -> ids)
                 .distinct()

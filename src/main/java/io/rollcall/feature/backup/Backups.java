@@ -1,10 +1,10 @@
 package io.rollcall.feature.backup;
 
-import io.rollcall.engine.people.MergeBacklog;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.archive.DayUpgrade;
 import io.rollcall.engine.fleet.Exactness;
+import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.errors.Conflict;
@@ -28,7 +28,7 @@ final class Backups {
     private final DayUpgrade upgrade;
     private final BackupConsistency consistency;
     private final MergeBacklog merges;
-private final Exactness exactness;
+    private final Exactness exactness;
     private final Clock clock;
 
     Backups(
@@ -39,7 +39,9 @@ private final Exactness exactness;
             IdCopier ids,
             DayUpgrade upgrade,
             BackupConsistency consistency,
-            MergeBacklog merges, Exactness exactness, Clock clock) {
+            MergeBacklog merges,
+            Exactness exactness,
+            Clock clock) {
         this.apps = apps;
         this.days = days;
         this.kept = kept;
@@ -48,7 +50,7 @@ private final Exactness exactness;
         this.upgrade = upgrade;
         this.consistency = consistency;
         this.merges = merges;
-this.exactness = exactness;
+        this.exactness = exactness;
         this.clock = clock;
     }
 
@@ -75,12 +77,12 @@ this.exactness = exactness;
         App app = backup.app();
         file.accept(backup.header());
         // Otherwise an event could move from a segment that is yet to be read to one that has been.
-merges.whilePaused(app, () -> {
-days.save(app, file);
-        // After the rows, so that each row which is marked as kept has its events.
-        kept.save(app, file);
-        keys.save(app, file);
-});
+        merges.whilePaused(app, () -> {
+            days.save(app, file);
+            // After the rows, so that each row which is marked as kept has its events.
+            kept.save(app, file);
+            keys.save(app, file);
+        });
         ids.save(app, file);
         if (!apps.get(app.name()).storesLike(app)) {
             throw new Conflict("app %s was replaced during its backup".formatted(quote(app.name())));

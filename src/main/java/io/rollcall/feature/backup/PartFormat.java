@@ -86,7 +86,7 @@ final class PartFormat {
             out.writeByte(ids.partition());
             out.writeInt(ids.count());
             for (Part.Ids.Id id : ids.ids()) {
-                putText(out, id.user().text());
+                putText(out, id.user().markedText());
                 out.writeInt(id.position());
             }
         } else if (part instanceof Part.Day day) {
@@ -126,7 +126,9 @@ final class PartFormat {
             case 'K' -> new Part.Key(in.get(), text(in), in.getLong(), rest(in, () -> bytes(in)));
             case 'I' ->
                 new Part.Ids(
-                        in.get(), in.getInt(), rest(in, () -> new Part.Ids.Id(UserId.parse(text(in)), in.getInt())));
+                        in.get(),
+                        in.getInt(),
+                        rest(in, () -> new Part.Ids.Id(UserId.ofMarkedText(text(in)), in.getInt())));
             case 'A' -> new Part.Archived(slice(in));
             case 'E' -> new Part.End();
             default -> throw new IllegalArgumentException("an unknown kind of record");

@@ -1,7 +1,5 @@
 package io.rollcall.feature.backup;
 
-import io.rollcall.engine.people.Links;
-import io.rollcall.engine.people.MergeBacklog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rollcall.engine.archive.Archiver;
@@ -9,6 +7,8 @@ import io.rollcall.engine.archive.DayUpgrade;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.Vocabulary;
+import io.rollcall.engine.people.Links;
+import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.engine.sample.Refills;
 import io.rollcall.engine.write.Loaders;
 import io.rollcall.platform.app.App;
@@ -34,8 +34,8 @@ final class Restores {
     private final DayUpgrade upgrade;
     private final Vocabulary vocabulary;
     private final Links links;
-private final MergeBacklog merges;
-private final Refills sample;
+    private final MergeBacklog merges;
+    private final Refills sample;
 
     Restores(
             UnpublishedApps unpublished,
@@ -46,7 +46,10 @@ private final Refills sample;
             IdCopier ids,
             Archiver archiver,
             DayUpgrade upgrade,
-            Vocabulary vocabulary, Links links, MergeBacklog merges, Refills sample) {
+            Vocabulary vocabulary,
+            Links links,
+            MergeBacklog merges,
+            Refills sample) {
         this.unpublished = unpublished;
         this.calls = calls;
         this.loaders = loaders;
@@ -57,8 +60,8 @@ private final Refills sample;
         this.upgrade = upgrade;
         this.vocabulary = vocabulary;
         this.links = links;
-this.merges = merges;
-this.sample = sample;
+        this.merges = merges;
+        this.sample = sample;
     }
 
     /** Blocks, and returns the file's header. Restores take turns, since one may hold half of a 256 MiB heap. */
@@ -81,9 +84,9 @@ this.sample = sample;
             send(waiting);
             // Version 1 holds those who were seen on expired days as the keys that it had for them.
             upgrade.finish(draft);
-links.restore(draft);
-});
-merges.awaitSettled(app);
+            links.restore(draft);
+        });
+        merges.awaitSettled(app);
         sample.refill(app, users);
         return file.header();
     }

@@ -1,12 +1,11 @@
 package io.rollcall.feature.counts;
 
-import org.jspecify.annotations.Nullable;
-import io.rollcall.engine.people.Person;
-import io.rollcall.engine.people.Persons;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.model.EventFilter;
+import io.rollcall.engine.people.Person;
+import io.rollcall.engine.people.Persons;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Dictionary;
@@ -15,31 +14,33 @@ import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the days on which one user was active. */
 @Singleton
 public final class ActiveDays {
     /** @param user null for a visitor who is not linked */
-public record OfUser(@Nullable String user, List<String> anonymousIds, List<LocalDate> days, boolean everyDay, boolean exact) {}
+    public record OfUser(
+            @Nullable String user, List<String> anonymousIds, List<LocalDate> days, boolean everyDay, boolean exact) {}
 
     private final DayIndexes indexes;
     private final DayReader dayReader;
     private final Dictionary dictionary;
     private final Persons persons;
-private final Exactness exactness;
+    private final Exactness exactness;
 
     ActiveDays(DayIndexes indexes, DayReader dayReader, Dictionary dictionary, Persons persons, Exactness exactness) {
         this.indexes = indexes;
         this.dayReader = dayReader;
         this.dictionary = dictionary;
         this.persons = persons;
-this.exactness = exactness;
+        this.exactness = exactness;
     }
 
     /** Blocks. It takes either kind of id. */
-OfUser of(App app, UserId id, EventFilter filter, Days range) {
+    OfUser of(App app, UserId id, EventFilter filter, Days range) {
         Exactness.Watch watch = exactness.watch(app);
-Person person = persons.of(app, id);
+        Person person = persons.of(app, id);
         DayIndex index = indexes.asked(app, filter, range);
         List<LocalDate> days = dictionary
                 .find(app, person.user())

@@ -65,7 +65,7 @@ final class FileImport {
             amounts.requireAlike();
             tally.requireFewBad(tally.rows(), "", options.maxBadPercent());
             writer.linkVisitors();
-tally.requireSomeUse(rows.columns());
+            tally.requireSomeUse(rows.columns());
         } catch (BadInput bad) {
             throw new BadInput(bad.detail() + ". Nothing was imported", bad.fields())
                     .with(tally.fields(rows.columns().preview()));

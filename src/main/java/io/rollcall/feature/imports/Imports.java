@@ -1,10 +1,10 @@
 package io.rollcall.feature.imports;
 
-import io.rollcall.engine.people.ImportedVisitors;
-import io.rollcall.engine.people.Visitors;
 import io.rollcall.engine.bitmap.BitmapBody;
 import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Vocabulary;
+import io.rollcall.engine.people.ImportedVisitors;
+import io.rollcall.engine.people.VisitorRows;
 import io.rollcall.engine.write.Loader;
 import io.rollcall.engine.write.Loaders;
 import io.rollcall.feature.imports.history.ImportRun;
@@ -47,7 +47,7 @@ final class Imports {
     private final RunningImports running;
     private final Loaders loaders;
     private final ImportedVisitors importedVisitors;
-private final Vocabulary vocabulary;
+    private final Vocabulary vocabulary;
     private final Limits limits;
     private final Clock clock;
     private final int concurrency;
@@ -55,13 +55,15 @@ private final Vocabulary vocabulary;
 
     Imports(
             RunningImports running,
-            Loaders loaders, ImportedVisitors importedVisitors, Vocabulary vocabulary,
+            Loaders loaders,
+            ImportedVisitors importedVisitors,
+            Vocabulary vocabulary,
             Limits limits,
             ImportSettings settings,
             Clock clock) {
         this.running = running;
         this.loaders = loaders;
-this.importedVisitors = importedVisitors;
+        this.importedVisitors = importedVisitors;
         this.vocabulary = vocabulary;
         this.limits = limits;
         this.clock = clock;
@@ -109,11 +111,12 @@ this.importedVisitors = importedVisitors;
         Labels labels = new Labels(app, vocabulary, run.id());
         try (Upload upload = new Upload(body, options.charset(), options.sheet(), sizes, warnings);
                 WaitingRows waiting = new WaitingRows(labels);
-Visitors visitors = importedVisitors.open(app)) {
+                VisitorRows visitors = importedVisitors.open(app)) {
             UploadRows rows = UploadRows.open(upload, options, app, labels, warnings);
             RowCounts tally = new RowCounts(run);
             Loader loader = loaders.open(app, run::beforeWrite);
-            RowWriter writer = new RowWriter(app, rows.columns(), options, clock, loader, visitors, run, tally, warnings);
+            RowWriter writer =
+                    new RowWriter(app, rows.columns(), options, clock, loader, visitors, run, tally, warnings);
             try {
                 new FileImport(rows, options, waiting, writer, tally, run).run();
             } catch (RuntimeException stopped) {

@@ -58,10 +58,10 @@ final class RowCounts {
     }
 
     void unskip(Skip why) {
-skips[why.ordinal()]--;
-}
+        skips[why.ordinal()]--;
+    }
 
-void reject(Place place, BadInput why) {
+    void reject(Place place, BadInput why) {
         rejections.add(place.line(), place.say(why.detail()));
         if (firstBad == null) {
             firstBad = new BadInput("line %d: %s".formatted(place.line(), place.say(why.detail())), why.fields());

@@ -1,10 +1,9 @@
 package io.rollcall.feature.imports;
 
-import io.rollcall.platform.time.AppCalendar;
-import io.rollcall.engine.model.Combination;
-import io.rollcall.engine.journal.IdLink;
-import io.rollcall.engine.people.Visitors;
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.journal.IdLink;
+import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.people.VisitorRows;
 import io.rollcall.engine.write.Loader;
 import io.rollcall.feature.imports.RowCounts.Skip;
 import io.rollcall.feature.imports.columns.Columns;
@@ -17,6 +16,7 @@ import io.rollcall.platform.files.table.ImportWarnings;
 import io.rollcall.platform.files.times.DayFinder;
 import io.rollcall.platform.files.times.TimeScanner.Kind;
 import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.time.AppCalendar;
 import io.rollcall.platform.time.Days;
 import io.rollcall.platform.time.Moment;
 import java.time.Clock;
@@ -32,9 +32,9 @@ final class RowWriter {
     private final boolean epochsAreLocal;
     private final LocalDate firstKept;
     private final AppCalendar calendar;
-private final boolean countsAnonymous;
-private final Loader loader;
-private final Visitors visitors;
+    private final boolean countsAnonymous;
+    private final Loader loader;
+    private final VisitorRows visitors;
     private final ImportRun run;
     private final RowCounts tally;
     private final ImportWarnings warnings;
@@ -45,7 +45,9 @@ private final Visitors visitors;
             Columns columns,
             ImportOptions options,
             Clock clock,
-            Loader loader, Visitors visitors, ImportRun run,
+            Loader loader,
+            VisitorRows visitors,
+            ImportRun run,
             RowCounts tally,
             ImportWarnings warnings) {
         ZoneId usual = columns.time().utc() || columns.export().isUtc()
@@ -55,9 +57,9 @@ private final Visitors visitors;
         this.epochsAreLocal = options.timeZone() != null && columns.export().mayShiftEpochs();
         this.firstKept = app.firstKept(clock).orElse(Days.ALL.first());
         this.calendar = app.calendar();
-this.countsAnonymous = app.settings().countAnonymous();
-this.loader = loader;
-this.visitors = visitors;
+        this.countsAnonymous = app.settings().countAnonymous();
+        this.loader = loader;
+        this.visitors = visitors;
         this.run = run;
         this.tally = tally;
         this.warnings = warnings;
@@ -114,7 +116,8 @@ this.visitors = visitors;
         UserId.Anonymous visitor = row.anonymous() == null ? null : new UserId.Anonymous(row.anonymous());
         if (user != null && visitor != null) {
             // A vendor's row that only links is an identify or an alias.
-            visitors.add(new IdLink(visitor, user, label == null ? IdLink.Reach.OR_USER : IdLink.Reach.VISITOR), moment);
+            visitors.add(
+                    new IdLink(visitor, user, label == null ? IdLink.Reach.OR_USER : IdLink.Reach.VISITOR), moment);
         }
         if (label != null) {
             UserId whose = user != null ? user : visitor != null ? visitor : Event.GUEST;

@@ -10,6 +10,11 @@ public sealed interface UserId {
 
     String text();
 
+    /** Its text, after a blank if it is anonymous, which tells the two kinds apart: no id begins with one. */
+    default String markedText() {
+        return this instanceof Anonymous ? " " + text() : text();
+    }
+
     /** Whether this is one of the app's {@code noUser}, whose events are skipped. */
     default boolean meansNoUser(App app) {
         return this instanceof Numeric number
@@ -34,6 +39,10 @@ public sealed interface UserId {
         public String text() {
             return id.text();
         }
+    }
+
+    static UserId ofMarkedText(String marked) {
+        return marked.startsWith(" ") ? anonymous(marked) : parse(marked);
     }
 
     static Anonymous anonymous(String given) {

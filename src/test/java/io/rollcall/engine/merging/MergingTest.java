@@ -1,32 +1,5 @@
 package io.rollcall.engine.merging;
 
-import io.rollcall.engine.archive.Ageing;
-import io.rollcall.platform.app.Apps;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import io.rollcall.engine.model.Combination;
-import io.rollcall.engine.fleet.Exactness;
-import jakarta.inject.Inject;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.rollcall.engine.days.Leases;
-import java.util.List;
-import io.rollcall.engine.write.Loaders;
-import java.util.Map;
-import io.rollcall.engine.people.MergeBacklog;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.quarkus.test.junit.QuarkusTest;
-import java.util.Random;
-import java.util.Set;
-import io.rollcall.testing.Settled;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.rollcall.testing.TestApp;
-import io.rollcall.testing.TestClock;
-import io.rollcall.platform.ids.UserId;
-import org.junit.jupiter.params.provider.ValueSource;
 import static io.rollcall.testing.Settled.count;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -37,7 +10,34 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.quarkus.test.junit.QuarkusTest;
+import io.rollcall.engine.archive.Ageing;
+import io.rollcall.engine.days.Leases;
+import io.rollcall.engine.fleet.Exactness;
+import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.people.MergeBacklog;
+import io.rollcall.engine.write.Loaders;
+import io.rollcall.platform.app.Apps;
+import io.rollcall.platform.ids.UserId;
+import io.rollcall.testing.Settled;
+import io.rollcall.testing.TestApp;
+import io.rollcall.testing.TestClock;
+import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Links through the life of an app's data. */
 @QuarkusTest
@@ -69,11 +69,14 @@ class MergingTest {
 
     @Test
     void archivedDaysAreMergedWithTheirKeptEvents() {
-        upload(rows(700, n -> ",v" + n + ",2025-12-01T10:00:00Z,open") + rows(700, n -> n + ",,2025-12-01T11:00:00Z,buy"));
+        upload(rows(700, n -> ",v" + n + ",2025-12-01T10:00:00Z,open")
+                + rows(700, n -> n + ",,2025-12-01T11:00:00Z,buy"));
         ageing.settle(app);
         assertFalse(Ageing.files(app).isEmpty());
 
-        ok(app.post("identify", IntStream.range(0, 600).mapToObj(n -> link("" + n, "v" + n)).toList()));
+        ok(app.post(
+                "identify",
+                IntStream.range(0, 600).mapToObj(n -> link("" + n, "v" + n)).toList()));
 
         for (int archivedAgain = 0; archivedAgain < 2; archivedAgain++) {
             assertEquals(800, count(app, "dau?date=2025-12-01"));
@@ -88,7 +91,11 @@ class MergingTest {
     void crowdIsMerged() {
         upload(rows(20_000, n -> ",v" + n + ",2026-03-10,open") + "ada,,2026-03-10,buy\n");
 
-        ok(app.post("identify", IntStream.range(0, 3000).mapToObj(n -> link("u" + n / 2, "v" + n)).toList()));
+        ok(app.post(
+                "identify",
+                IntStream.range(0, 3000)
+                        .mapToObj(n -> link("u" + n / 2, "v" + n))
+                        .toList()));
 
         assertEquals(18_501, count(app, "dau"));
         assertEquals(18_500, count(app, "dau?event=open"));
@@ -97,7 +104,7 @@ class MergingTest {
     @Test
     void userWhoseVisitHasExpiredIsNotNew() {
         upload(",v,2025-01-01,open\nada,,2026-03-10,buy\nbob,,2026-03-10,buy\n");
-        ok(app.put("", "{\"keepDays\": 30}"));
+        ok(app.put("", "{\"keepDays\": 31}"));
         ageing.settle(app);
 
         identify("ada", "v");
@@ -109,18 +116,24 @@ class MergingTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 700})
     void lateWriteUnderTheVisitorIsMovedToo(int visitors) {
-        ok(app.post("identify", IntStream.range(0, visitors).mapToObj(n -> link("u" + n / 2, "v" + n)).toList()));
+        ok(app.post(
+                "identify",
+                IntStream.range(0, visitors)
+                        .mapToObj(n -> link("u" + n / 2, "v" + n))
+                        .toList()));
         assertEquals(0, count(app, "dau"));
 
         try (var stalled = leases.await(MergeBacklog.lease(apps.get(app.name())))) {
             var loader = loaders.open(apps.get(app.name()));
-            IntStream.range(0, visitors).forEach(n -> loader.add(UserId.anonymous("v" + n), TestClock.today(), Combination.PLAIN));
+            IntStream.range(0, visitors)
+                    .forEach(n -> loader.add(UserId.anonymous("v" + n), TestClock.today(), Combination.PLAIN));
             loader.finish();
             ok(app.get("dau")).then().body("exact", is(false));
         }
 
         assertEquals((visitors + 1) / 2, count(app, "dau"));
-        assertEquals(List.of("2026-03-10"), ok(app.get("users/u0/activity?from=-1d")).path("days"));
+        assertEquals(
+                List.of("2026-03-10"), ok(app.get("users/u0/activity?from=-1d")).path("days"));
     }
 
     @Test
@@ -169,13 +182,18 @@ class MergingTest {
     void importIntoAnAppThatCountsNoVisitorsSkipsThoseWhoAreNotLinked() {
         ok(app.put("", "{\"countAnonymous\": false}"));
         identify("bob", "x");
-        var file = (HEADER + ",v,2026-03-01,open\n,w,2026-03-01,open\n,x,2026-03-01,open\nada,v,2026-03-02,login").getBytes(UTF_8);
+        var file = (HEADER + ",v,2026-03-01,open\n,w,2026-03-01,open\n,x,2026-03-01,open\nada,v,2026-03-02,login")
+                .getBytes(UTF_8);
 
         for (var dryRun : List.of(true, false)) {
-            ok(app.request().body(file).post("imports?dryRun=" + dryRun)).then().body("accepted", is(3), "skipped", is(1));
+            ok(app.request().body(file).post("imports?dryRun=" + dryRun))
+                    .then()
+                    .body("accepted", is(3), "skipped", is(1));
         }
 
-        assertEquals(Set.of("ada", "bob"), Set.copyOf(members("{\"active\": {\"from\": \"2026-03-01\", \"to\": \"2026-03-01\"}}")));
+        assertEquals(
+                Set.of("ada", "bob"),
+                Set.copyOf(members("{\"active\": {\"from\": \"2026-03-01\", \"to\": \"2026-03-01\"}}")));
     }
 
     @Test
@@ -191,9 +209,12 @@ class MergingTest {
         ok(app.delete("imports/{id}", id));
 
         assertEquals(Set.of("u-moved", "u-again"), Set.copyOf(members("{\"active\": {\"from\": \"2026-03-01\"}}")));
-        Stream.of("moved", "own", "again", "confirmed").forEach(visitor -> ok(app.post("events", Map.of("anonymousId", visitor))));
+        Stream.of("moved", "own", "again", "confirmed")
+                .forEach(visitor -> ok(app.post("events", Map.of("anonymousId", visitor))));
         assertEquals(Set.of("moved", "own"), Set.copyOf(members("{\"anonymous\": true}")));
-        assertEquals(Set.of("moved", "own", "u-again", "u-confirmed"), Set.copyOf(members("{\"active\": {\"from\": \"today\"}}")));
+        assertEquals(
+                Set.of("moved", "own", "u-again", "u-confirmed"),
+                Set.copyOf(members("{\"active\": {\"from\": \"today\"}}")));
     }
 
     @ParameterizedTest
@@ -211,7 +232,9 @@ class MergingTest {
         assertEquals(204, app.delete("users/{id}", id).statusCode());
 
         assertEquals(Set.of("bob", "y"), Set.copyOf(members("{\"active\": {\"from\": \"2026-03-01\"}}")));
-        Stream.of("ada", "v", "w").forEach(gone -> assertEquals(Map.of("user", gone), ok(app.get("users/" + gone)).as(Map.class)));
+        Stream.of("ada", "v", "w")
+                .forEach(gone -> assertEquals(
+                        Map.of("user", gone), ok(app.get("users/" + gone)).as(Map.class)));
         ok(app.post("events", Map.of("anonymousId", "v")));
         assertEquals(Set.of("v", "y"), Set.copyOf(members("{\"anonymous\": true}")));
     }
@@ -219,7 +242,9 @@ class MergingTest {
     @Test
     void visitorWhoIsNotLinkedCanBeShownAndErased() {
         upload(",v,2026-03-01,open\n");
-        ok(app.get("users/v/activity?from=2026-03-01")).then().body("user", nullValue(), "anonymousIds", contains("v"), "days.size()", is(1));
+        ok(app.get("users/v/activity?from=2026-03-01"))
+                .then()
+                .body("user", nullValue(), "anonymousIds", contains("v"), "days.size()", is(1));
 
         app.delete("users/v");
 
@@ -264,7 +289,8 @@ class MergingTest {
     }
 
     private String upload(String rows) {
-        return ok(app.request().body((HEADER + rows).getBytes(UTF_8)).post("imports?user=user&anonymous=anonymous_id")).path("id");
+        return ok(app.request().body((HEADER + rows).getBytes(UTF_8)).post("imports?user=user&anonymous=anonymous_id"))
+                .path("id");
     }
 
     private void identify(String user, String visitor) {
@@ -272,10 +298,16 @@ class MergingTest {
     }
 
     private List<String> keptEvents(String user) {
-        return ok(app.get("users/" + user)).<List<String>>path("events.event").stream().sorted().toList();
+        return ok(app.get("users/" + user)).<List<String>>path("events.event").stream()
+                .sorted()
+                .toList();
     }
 
     private List<String> members(String expression) {
-        return Settled.answer(() -> app.post("query/members", expression)).required("users").valueStream().map(JsonNode::asText).toList();
+        return Settled.answer(() -> app.post("query/members", expression))
+                .required("users")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
     }
 }

@@ -116,12 +116,12 @@ final class SavedAudiences implements ComputedSet, Erasable {
     }
 
     @Override
-public boolean goesByText() {
-return true;
-}
+    public boolean goesByText() {
+        return true;
+    }
 
-@Override
-public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
         SortedMap<String, String> naming = store.all(app);
         naming.values().removeIf(saved -> without(saved, user).equals(saved));
         return Map.of("audiences", naming.keySet());

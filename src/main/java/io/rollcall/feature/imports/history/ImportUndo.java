@@ -1,7 +1,7 @@
 package io.rollcall.feature.imports.history;
 
-import io.rollcall.engine.deletion.LinkRemovals;
 import io.rollcall.engine.deletion.DayRemovals;
+import io.rollcall.engine.deletion.LinkRemovals;
 import io.rollcall.engine.model.Removal;
 import io.rollcall.feature.imports.history.ImportEntry.ImportState;
 import io.rollcall.platform.app.App;
@@ -31,25 +31,28 @@ public final class ImportUndo {
             long accepted,
             @Nullable LocalDate firstDay,
             @Nullable LocalDate lastDay,
-            Instant startedAt, long links, long movedUsers, boolean dryRun) {}
+            Instant startedAt,
+            long links,
+            long movedUsers,
+            boolean dryRun) {}
 
     private final ImportLog log;
     private final RunningImports running;
     private final DayRemovals removals;
-private final LinkRemovals links;
+    private final LinkRemovals links;
 
     ImportUndo(ImportLog log, RunningImports running, DayRemovals removals, LinkRemovals links) {
         this.log = log;
         this.running = running;
         this.removals = removals;
-this.links = links;
+        this.links = links;
     }
 
     /** It can be run again after a failure. Blocks. */
     public UndoneImport undo(App app, String id, boolean dryRun) throws InterruptedException {
         ImportEntry entry = log.get(app, id);
         LinkRemovals.OfImport linked = links.preview(app, id);
-if (!dryRun && entry.state() != ImportState.UNDONE) {
+        if (!dryRun && entry.state() != ImportState.UNDONE) {
             entry = entry.state() == ImportState.RUNNING ? stopped(app, id) : entry;
             removals.remove(app, new Removal.OfImport(id, entry.reach()));
             log.undone(app, id);
@@ -61,7 +64,10 @@ if (!dryRun && entry.state() != ImportState.UNDONE) {
                 entry.accepted(),
                 entry.firstDay(),
                 entry.lastDay(),
-                entry.startedAt(), linked.links(), linked.movedUsers(), dryRun);
+                entry.startedAt(),
+                linked.links(),
+                linked.movedUsers(),
+                dryRun);
     }
 
     /** Waits until its last write has been made. */

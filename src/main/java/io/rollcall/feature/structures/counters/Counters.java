@@ -128,12 +128,12 @@ final class Counters implements Erasable {
     }
 
     @Override
-public boolean goesByText() {
-return true;
-}
+    public boolean goesByText() {
+        return true;
+    }
 
-@Override
-public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
         List<Definition<Home>> all = definitions.all(app, KIND);
         List<Response> tookPart = calls.awaitAll(all.stream()
                 .map(counter -> Call.of(Command.SISMEMBER, users(counter)).arg(user.text()))

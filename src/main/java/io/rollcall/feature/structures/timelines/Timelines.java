@@ -134,12 +134,12 @@ final class Timelines implements Erasable {
     }
 
     @Override
-public boolean goesByText() {
-return true;
-}
+    public boolean goesByText() {
+        return true;
+    }
 
-@Override
-public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
+    @Override
+    public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {
         Map<String, List<Reading.Span>> marked = new TreeMap<>();
         for (Definition<Slotting> timeline : definitions.all(app, KIND)) {
             calls.await(Call.of(Command.SMEMBERS, key(timeline, user))).stream()

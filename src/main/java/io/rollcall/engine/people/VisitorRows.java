@@ -1,30 +1,31 @@
 package io.rollcall.engine.people;
 
-import io.rollcall.platform.app.App;
-import java.util.ArrayList;
-import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
-import io.rollcall.engine.model.Combination;
-import java.util.Comparator;
-import java.util.function.Consumer;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.journal.EventSpool;
+import io.rollcall.engine.journal.IdLink;
+import io.rollcall.engine.model.Combination;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.time.Moment;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.rollcall.engine.journal.IdLink;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import io.rollcall.platform.time.Moment;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import io.rollcall.platform.ids.UserId;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Holds an import's links and anonymous events back until its end, so that a visitor's rows are written under their user
  * wherever in the file the link is. They lie in piles by visitor, and only one pile's links are in memory at a time. It
  * blocks, and is for one thread.
  */
-public final class Visitors implements AutoCloseable {
+public final class VisitorRows implements AutoCloseable {
     private static final int PILES = 64;
     private static final int RESOLVED_AT_ONCE = 16_384;
     private static final int RECENT_LINKS = 1 << 14;
@@ -51,7 +52,7 @@ public final class Visitors implements AutoCloseable {
     private boolean linked;
     private boolean mayMergeUsers;
 
-    Visitors(App app, Links links, Persons persons, MergeBacklog backlog) {
+    VisitorRows(App app, Links links, Persons persons, MergeBacklog backlog) {
         this.app = app;
         this.links = links;
         this.persons = persons;
@@ -68,7 +69,8 @@ public final class Visitors implements AutoCloseable {
         TimedLink timed = new TimedLink(link, app.calendar().instantOf(moment));
         int slot = link.from().hashCode() & (RECENT_LINKS - 1);
         TimedLink before = recent[slot];
-        boolean beaten = before != null && before.link().from().equals(link.from()) && EARLIEST.compare(before, timed) <= 0;
+        boolean beaten =
+                before != null && before.link().from().equals(link.from()) && EARLIEST.compare(before, timed) <= 0;
         if (!beaten && !link.meansNoUser(app)) {
             recent[slot] = timed;
             timedLinks.add(pileOf(link.from()), new Event(Event.GUEST, moment, Combination.PLAIN), link);
@@ -144,9 +146,12 @@ public final class Visitors implements AutoCloseable {
                         .toList());
     }
 
-    private void resolve(List<Event> waiting, @Nullable String importId, Map<UserId, UserId> unmade, Consumer<Event> taker) {
+    private void resolve(
+            List<Event> waiting, @Nullable String importId, Map<UserId, UserId> unmade, Consumer<Event> taker) {
         Set<UserId> visitors = waiting.stream().map(Event::user).collect(Collectors.toSet());
-        Map<UserId, UserId> users = (importId == null ? links.usersOf(app, visitors) : links.follow(app, visitors, importId))
+        Map<UserId, UserId> users = (importId == null
+                        ? links.usersOf(app, visitors)
+                        : links.follow(app, visitors, importId))
                 .await()
                 .indefinitely();
         for (Event event : waiting) {
