@@ -11,6 +11,7 @@ import io.rollcall.bench.scenario.Extremes;
 import io.rollcall.bench.scenario.Filters;
 import io.rollcall.bench.scenario.Funnels;
 import io.rollcall.bench.scenario.IdleApps;
+import io.rollcall.bench.scenario.Journeys;
 import io.rollcall.bench.scenario.Kinds;
 import io.rollcall.bench.scenario.Leaders;
 import io.rollcall.bench.scenario.Lists;
@@ -65,7 +66,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "SCENARIO",
             description =
-                    "shop (or its parts: year, idle, extremes), million, live (traffic, sdks, checks), history, kinds, counts, series,"
+                    "shop (or its parts: year, idle, extremes), journeys, million, live (traffic, sdks, checks), history, kinds, counts, series,"
                             + " peers, funnel, writes (requests, checks, batches), lists, leaders, filters, sizes, scale, archive, cluster, startup,"
                             + " soak. Default: all but soak")
     List<String> named = new ArrayList<>();
@@ -74,6 +75,7 @@ public final class Bench implements Callable<Integer> {
         scenarios.put("year", new ShopYear());
         scenarios.put("idle", new IdleApps());
         scenarios.put("extremes", new Extremes());
+        scenarios.put("journeys", new Journeys());
         scenarios.put("million", new Million());
         scenarios.put("traffic", new Traffic());
         scenarios.put("sdks", new SdkRoutes());

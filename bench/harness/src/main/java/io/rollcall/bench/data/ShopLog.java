@@ -28,10 +28,10 @@ public record ShopLog(int users, int days, LocalDate lastDay, long seed) {
 
     private static final List<String> EVENTS =
             skewed("view open search scroll like add_to_cart share comment checkout order review refund");
-    private static final List<String> PLATFORMS = skewed("android ios web");
-    private static final List<String> COUNTRIES =
+    static final List<String> PLATFORMS = skewed("android ios web");
+    static final List<String> COUNTRIES =
             skewed("US IN BR CN DE GB FR JP ID MX TR ES IT KR CA PL NL AU AR VN TH SE EG NG PH CO CH BE AT PT");
-    private static final List<String> SOURCES = skewed("direct search ads email social partner");
+    static final List<String> SOURCES = skewed("direct search ads email social partner");
     private static final double DAILY_RETURN = 0.2;
     private static final double USUAL_PLATFORM = 0.9;
     private static final double MEAN_FURTHER_EVENTS = 7.5;
@@ -115,9 +115,12 @@ public record ShopLog(int users, int days, LocalDate lastDay, long seed) {
 
     private User join(int number, int day, Random random) {
         UUID id = Scatter.uuid((seed << Integer.SIZE) + number);
-        // A Pareto distribution with a long tail: half stay under a week, and one in eighteen over a year.
-        double stay = 3 * Math.pow(1 - random.nextDouble(), -1 / 0.6) - 3;
-        return new User(number, id.toString(), day + stay, pick(PLATFORMS, random), pick(COUNTRIES, random));
+        return new User(number, id.toString(), day + stay(random), pick(PLATFORMS, random), pick(COUNTRIES, random));
+    }
+
+    /** Days, from a Pareto distribution with a long tail: half stay under a week, and one in eighteen over a year. */
+    static double stay(Random random) {
+        return 3 * Math.pow(1 - random.nextDouble(), -1 / 0.6) - 3;
     }
 
     private static void visit(User user, String time, Random random, Consumer<Row> consumer) {
@@ -128,7 +131,7 @@ public record ShopLog(int users, int days, LocalDate lastDay, long seed) {
         }
     }
 
-    private static String pick(List<String> values, Random random) {
+    static String pick(List<String> values, Random random) {
         return values.get(random.nextInt(values.size()));
     }
 

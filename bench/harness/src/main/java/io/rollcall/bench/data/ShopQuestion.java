@@ -83,38 +83,18 @@ public record ShopQuestion(
 
     /** The questions that follow each user from a first event. */
     public static List<ShopQuestion> journeys(LocalDate today) {
-        LocalDate from = today.minusDays(29L + StepDays.WITHIN_DAYS);
-        LocalDate to = from.plusDays(29);
         LocalDate quarter = today.minusDays(89);
-        return List.of(
-                new ShopQuestion(
-                        "A funnel of four events over 30 days",
-                        "/funnel",
-                        StepDays.question(from, to),
-                        (answer, figures) -> flatten("", answer.required("steps"), figures),
-                        """
-                        WITH days AS MATERIALIZED (
-                          SELECT DISTINCT id, event, time::DATE AS day FROM events
-                          WHERE time >= '%1$s' AND event IN ('view', 'add_to_cart', 'checkout', 'order')),
-                        s0 AS MATERIALIZED (SELECT id, day AS start, day FROM days WHERE event = 'view' AND day <= '%2$s'),
-                        s1 AS MATERIALIZED (%3$s), s2 AS MATERIALIZED (%4$s), s3 AS (%5$s)
-                        SELECT '0 users', count(DISTINCT id) FROM s0 UNION ALL SELECT '1 users', count(DISTINCT id) FROM s1
-                        UNION ALL SELECT '2 users', count(DISTINCT id) FROM s2
-                        UNION ALL SELECT '3 users', count(DISTINCT id) FROM s3
-                        """.formatted(from, to, step(1), step(2), step(3))),
-                new ShopQuestion(
-                        "Weekly retention by first source over 90 days",
-                        "/retention?period=week&periods=13&by=source&from=" + quarter,
-                        (answer, figures) -> answer.required("by")
-                                .forEachEntry((source, group) -> group.required("cohorts")
-                                        .forEach(cohort -> flatten(
-                                                source + " "
-                                                        + cohort.required("from")
-                                                                .asText(),
-                                                cohort.required("retained"),
-                                                figures))),
-                        // A user has one source a day, so the first row's is that of the whole first day.
-                        """
+        return List.of(new ShopQuestion(
+                "Weekly retention by first source over 90 days",
+                "/retention?period=week&periods=13&by=source&from=" + quarter,
+                (answer, figures) -> answer.required("by")
+                        .forEachEntry((source, group) -> group.required("cohorts")
+                                .forEach(cohort -> flatten(
+                                        source + " " + cohort.required("from").asText(),
+                                        cohort.required("retained"),
+                                        figures))),
+                // A user has one source a day, so the first row's is that of the whole first day.
+                """
                         WITH cohorts AS MATERIALIZED (
                           SELECT id, date_trunc('week', min(time))::DATE AS cohort, arg_min(source, time) AS first
                           FROM events GROUP BY id HAVING cohort >= date_trunc('week', DATE '%1$s')),
@@ -123,14 +103,6 @@ public record ShopQuestion(
                           WHERE time >= date_trunc('week', DATE '%1$s'))
                         SELECT first, cohort, (week - cohort) // 7, count(*) FROM cohorts JOIN weeks USING (id) GROUP BY ALL
                         """.formatted(quarter)));
-    }
-
-    /** For each user and first day, the earliest day on which a step follows the one before it. */
-    private static String step(int step) {
-        return """
-                SELECT id, start, min(days.day) AS day FROM s%d AS earlier JOIN days USING (id)
-                WHERE event = '%s' AND days.day BETWEEN earlier.day AND start + %d GROUP BY id, start
-                """.formatted(step - 1, StepDays.EVENTS.get(step), StepDays.WITHIN_DAYS);
     }
 
     public Map<String, Long> ask(Http app) throws IOException {
@@ -152,7 +124,7 @@ public record ShopQuestion(
         }
     }
 
-    private static void flatten(String labels, JsonNode node, Map<String, Long> figures) {
+    static void flatten(String labels, JsonNode node, Map<String, Long> figures) {
         if (node.isObject()) {
             node.forEachEntry((label, value) -> flatten(labels + " " + label, value, figures));
         } else if (node.isArray()) {

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** A {@link ShopLog} in a DuckDB file of its own, as the table {@code events}. */
+/** A {@link ShopLog} or {@link JourneyLog} in a DuckDB file of its own, as the table {@code events}. */
 public final class ShopTable implements AutoCloseable {
     private final Path file = Scratch.directory().resolve("shop.duckdb");
     private final Connection connection;
@@ -30,6 +30,27 @@ public final class ShopTable implements AutoCloseable {
                 CREATE TABLE events AS SELECT "user" AS id, * EXCLUDE ("user")
                 FROM read_csv('%s', types = {'user': 'UUID', 'time': 'TIMESTAMP'})
                 """.formatted(csv));
+        sql.execute("CHECKPOINT");
+    }
+
+    /** Loads a {@link JourneyLog} as it is, into the table {@code sent}. */
+    public void loadJourneys(Path csv) throws SQLException {
+        sql.execute("""
+                CREATE TABLE sent AS FROM read_csv('%s', types = {
+                  'event_id': 'UUID', 'user': 'VARCHAR', 'anonymous_id': 'UUID', 'time': 'TIMESTAMP', 'amount': 'DECIMAL(18, 2)'})
+                """.formatted(csv));
+        sql.execute("CHECKPOINT");
+    }
+
+    /** Makes {@code events} of those rows: each once, in order of time, and with a number for the person as its {@code id}. */
+    public void resolvePeople() throws SQLException {
+        sql.execute("""
+                CREATE TABLE events AS
+                WITH links AS (
+                  SELECT anonymous_id, arg_min("user", time) AS owner FROM sent WHERE "user" IS NOT NULL GROUP BY ALL)
+                SELECT hash(coalesce("user", owner, 'visitor ' || anonymous_id)) AS id, time, event, platform, country, source, amount
+                FROM (SELECT DISTINCT * FROM sent) LEFT JOIN links USING (anonymous_id) ORDER BY time
+                """);
         sql.execute("CHECKPOINT");
     }
 

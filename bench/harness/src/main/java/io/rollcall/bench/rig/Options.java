@@ -59,6 +59,9 @@ public final class Options {
     @Option(names = "--shop-days", description = "Its days. Default: ${DEFAULT-VALUE}")
     public int shopDays = 365;
 
+    @Option(names = "--journey-files", split = ",", description = "Logs for journeys, instead of generated ones")
+    public List<Path> journeyFiles = List.of();
+
     @Option(names = "--idle-apps", description = "Default: ${DEFAULT-VALUE}")
     public int idleApps = 100;
 

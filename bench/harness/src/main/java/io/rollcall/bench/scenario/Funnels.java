@@ -51,10 +51,11 @@ public final class Funnels implements Scenario {
         run.report.ratio("A funnel of four visits" + over, Unit.MILLIS, millis[2], table, millis[0], TWICE);
     }
 
+    /** Uploaded bitmaps have no order within a day, so the figures are the upper bounds. */
     private static Race.Trial asking(Run run, Http app, String question, List<Long> reached) {
         return run.race.timed(() -> Race.agree(
                 reached,
-                app.exact("/funnel", question).required("steps").findValues("users").stream()
+                app.send("POST", "/funnel", question).required("steps").findValues("users").stream()
                         .map(JsonNode::asLong)
                         .toList()));
     }
