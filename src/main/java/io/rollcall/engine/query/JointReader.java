@@ -82,9 +82,7 @@ public final class JointReader {
             this.segment = segment;
             this.needed = needed;
             selections = places.stream().map(all::get).toList();
-            selectors = selections.stream()
-                    .map(selection -> new RowSelector(selection.index().filter(), selection.split()))
-                    .toList();
+            selectors = selections.stream().map(SelectedEvents::selector).toList();
         }
 
         void read(List<LocalDate> days, Function<LocalDate, List<List<Bits>>> usersOn, Consumer<LocalDate> done) {
@@ -100,8 +98,7 @@ public final class JointReader {
         }
 
         private boolean matches(Combination combination) {
-            return selections.stream()
-                    .anyMatch(selection -> selection.index().filter().matches(combination));
+            return selections.stream().anyMatch(selection -> selection.matches(combination));
         }
 
         private List<Bits> groups(int i, List<Piece> pieces) {

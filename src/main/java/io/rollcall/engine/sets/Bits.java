@@ -16,6 +16,11 @@ public sealed interface Bits permits Sparse, Dense {
         return Sparse.EMPTY;
     }
 
+    /** Every offset that a segment has. */
+    static Bits everyone() {
+        return Dense.EVERYONE;
+    }
+
     /** The set of some offsets, in any order and with repeats. */
     static Bits of(int... offsets) {
         // Setting bits is far quicker than sorting, unless they are few and far apart.

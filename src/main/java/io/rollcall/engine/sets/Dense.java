@@ -1,10 +1,16 @@
 package io.rollcall.engine.sets;
 
+import io.rollcall.platform.ids.Position;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Big-endian words: offset 0 is the sign bit of the first. Words past the end count as zero. */
 final class Dense implements Bits {
+    static final Dense EVERYONE = new Dense(LongStream.generate(() -> -1)
+            .limit(Position.SEGMENT_BITS / Long.SIZE)
+            .toArray());
+
     final long[] words;
 
     Dense(long[] words) {

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Who has taken each of some steps in order, and within so many days of the first.
+ * Who has taken each of some steps in order, and soon enough after the first.
  *
  * <p>Of all the ways in which a user has reached a step, the one that began last leaves the most time. So a step keeps
  * just that day's number for each user, or 0. The numbers are bit-sliced, as in a {@link Tally}: a plane for each binary
@@ -13,7 +13,6 @@ import java.util.List;
  */
 public final class StepChain {
     private final int lastStart;
-    private final int within;
     private final boolean sameDay;
 
     /** For each step but the last, its planes, lowest digit first. */
@@ -23,9 +22,8 @@ public final class StepChain {
     private long[] moving = {};
 
     /** Days are numbered from 1, and the first step counts up to day {@code lastStart}. */
-    public StepChain(int steps, int lastStart, int within, boolean sameDay) {
+    public StepChain(int steps, int lastStart, boolean sameDay) {
         this.lastStart = lastStart;
-        this.within = within;
         this.sameDay = sameDay;
         starts = new long[steps - 1][digits(lastStart)][0];
         reached = new long[steps][0];
@@ -36,22 +34,26 @@ public final class StepChain {
         return (steps - 1) * digits(lastStart) + steps + 1;
     }
 
-    /** Takes the users of each step on one day. Days come in order, and may be left out. */
-    public void add(int day, List<Bits> steps) {
+    /**
+     * Takes the users of each step on one day. Days come in order, and may be left out.
+     *
+     * @param earliest the first day on which a user can have begun, for a later step on this day to count
+     */
+    public void add(int day, int earliest, List<Bits> steps) {
         for (int i = 0; i < reached.length; i++) {
             // Backwards, a step sees only what earlier days have left.
             int step = sameDay ? i : reached.length - 1 - i;
             if (step == 0 && day <= lastStart) {
                 begin(day, Dense.of(steps.get(0)).words);
-            } else if (step > 0 && day - within <= lastStart && moving.length > 0) {
-                advance(step, Math.max(1, day - within), Dense.of(steps.get(step)).words);
+            } else if (step > 0 && earliest <= lastStart && moving.length > 0) {
+                advance(step, Math.max(1, earliest), Dense.of(steps.get(step)).words);
             }
         }
     }
 
-    /** How many users have reached a step. */
-    public int count(int step) {
-        return new Dense(reached[step]).count();
+    /** The users who have reached a step, once all days have been added. */
+    public Bits reached(int step) {
+        return new Dense(reached[step]);
     }
 
     private void begin(int day, long[] users) {

@@ -39,6 +39,12 @@ public record Days(LocalDate first, LocalDate last) {
                 first.isBefore(other.first) ? first : other.first, last.isAfter(other.last) ? last : other.last);
     }
 
+    /** The days that it shares with a range that it touches. */
+    public Days overlap(Days other) {
+        return new Days(
+                first.isAfter(other.first) ? first : other.first, last.isBefore(other.last) ? last : other.last);
+    }
+
     public int length() {
         return (int) (last.toEpochDay() - first.toEpochDay() + 1);
     }

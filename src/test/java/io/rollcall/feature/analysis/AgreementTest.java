@@ -24,7 +24,7 @@ class AgreementTest {
     @ParameterizedTest
     @EnumSource(names = {"DIRECT", "DICTIONARY"})
     void randomTablesAndExpressionsAgreeWithPlainSets(Ids ids) {
-        var app = TestApp.create();
+        var app = TestApp.create("{\"keepEvents\": %s}".formatted(ids == Ids.DICTIONARY));
         var random = new Random(SEED + ids.name().hashCode());
         Oracle oracle = RandomLog.fill(app, ids, FIRST, 70, random);
         RandomLog.flag(app, oracle, random);

@@ -3,6 +3,7 @@ package io.rollcall.feature.analysis;
 import static io.rollcall.feature.analysis.RandomLog.orNull;
 import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.restassured.path.json.JsonPath;
 import io.rollcall.feature.analysis.Oracle.Filter;
@@ -85,14 +86,26 @@ public record Examiner(TestApp app, Oracle oracle, LocalDate first, int days, Ra
                 sameDay));
         put(body, "by", split ? "platform" : null);
 
+        boolean keepsEvents = ok(app.get("")).asString().contains("\"keepEvents\":true");
         JsonPath answer = ok(app.post("funnel", body)).jsonPath();
 
         groups(head, split).forEach((path, group) -> {
             steps.set(0, group);
-            assertEquals(
-                    oracle.funnel(steps, range.get(0), range.get(1), withinDays, sameDay),
-                    answer.getList(path + "steps.users"),
-                    () -> path + body);
+            var most = oracle.funnel(steps, range.get(0), range.get(1), withinDays, sameDay);
+            var least = oracle.funnel(steps, range.get(0), range.get(1), withinDays, false);
+            List<Integer> users = answer.getList(path + "steps.users");
+            List<Integer> atLeast = answer.getList(path + "steps.atLeast");
+            // Kept events also tell how often something happened on a day, which can only narrow the bounds.
+            for (int step = 0; step < steps.size(); step++) {
+                assertTrue(
+                        least.get(step) <= atLeast.get(step)
+                                && atLeast.get(step) <= users.get(step)
+                                && users.get(step) <= most.get(step),
+                        path + body);
+            }
+            if (!keepsEvents) {
+                assertEquals(List.of(most, least), List.of(users, atLeast), () -> path + body);
+            }
         });
     }
 

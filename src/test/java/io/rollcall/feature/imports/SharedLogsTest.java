@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.path.json.JsonPath;
 import io.rollcall.testing.Machine;
+import io.rollcall.testing.QuickClient;
 import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestRedis;
 import java.io.IOException;
@@ -26,6 +27,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Four public logs, imported as they are, against counts made with {@code String.split} and plain sets. */
 @QuarkusTest
@@ -141,5 +144,29 @@ class SharedLogsTest {
     private List<Integer> series(String metric) {
         var path = "series?metric=%s&from=%s&to=%s".formatted(metric, active.firstKey(), active.lastKey());
         return ok(app.get(path)).jsonPath().getList("points.count", Integer.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "cdnow.txt, dollar_value, 69659, 2500315.63",
+        "retail-2010-12-01.csv, Quantity*UnitPrice, 3108, 58635.56"
+    })
+    void revenueIsExactAndTheFileSentAgainAddsNothing(String name, String amount, int events, String revenue)
+            throws IOException {
+        var file = Machine.publicData(name);
+        assumeTrue(Files.exists(file), file + " is not there");
+        for (int time = 0; time < 2; time++) {
+            ok(app.request()
+                    .queryParam("amount", amount)
+                    .body(Files.readAllBytes(file))
+                    .post("imports"));
+
+            var totals = QuickClient.of(app)
+                    .send("GET totals?from=1997-01-01&to=2010-12-31")
+                    .json();
+
+            assertEquals(revenue, totals.required("amount").decimalValue().toPlainString());
+            assertEquals(events, totals.required("events").asInt());
+        }
     }
 }

@@ -15,8 +15,10 @@ public record FunnelBody(
         @Schema(required = true) @Nullable String from,
         @Nullable String to,
         @Nullable Integer withinDays,
+        @Nullable String within,
         @Nullable Boolean sameDay,
         @Nullable String by,
+        @Nullable String period,
 
         @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY) @Nullable
         List<String> event,

@@ -9,44 +9,35 @@ import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.query.Audience;
-import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.SegmentExecutor;
 import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.query.TagValues;
+import io.rollcall.engine.query.kept.KeptRanges;
 import io.rollcall.engine.sets.Bits;
-import io.rollcall.engine.sets.StepChain;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.time.Days;
+import io.rollcall.platform.time.Period;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Counts funnels, as sums over segments. */
+/** Counts funnels, as sums over segments. Every method blocks. */
 @Singleton
 final class Funnels {
     private static final int MAX_GROUPS = 1000;
 
-    /** The sets of a whole segment that one reading may hold: 24 MiB. Further groups wait for another reading. */
-    private static final int MAX_SETS = 192;
-
     private final DayIndexes indexes;
-    private final JointReader joint;
+    private final KeptRanges ranges;
     private final TagValues tagValues;
     private final Bitmaps bitmaps;
     private final SegmentExecutor executor;
@@ -55,14 +46,14 @@ final class Funnels {
 
     Funnels(
             DayIndexes indexes,
-            JointReader joint,
+            KeptRanges ranges,
             TagValues tagValues,
             Bitmaps bitmaps,
             SegmentExecutor executor,
             Exactness exactness,
             Clock clock) {
         this.indexes = indexes;
-        this.joint = joint;
+        this.ranges = ranges;
         this.tagValues = tagValues;
         this.bitmaps = bitmaps;
         this.executor = executor;
@@ -70,83 +61,117 @@ final class Funnels {
         this.clock = clock;
     }
 
-    /** Blocks. */
-    Funnel count(App app, FunnelRule rule, Audience audience, @Nullable String by) {
-        boolean exact = exactness.exact(app);
+    Funnel count(App app, FunnelRule rule, Audience audience, @Nullable String by, @Nullable Period period) {
+        Exactness.Watch watch = exactness.watch(app);
+        FunnelPlan plan = plan(app, rule, by, period);
+        Medians medians = new Medians(plan.cell(plan.parts(), 0));
+        long[] figures = sum(plan, audience, medians);
+        IntFunction<List<Funnel.Reached>> stepsOf =
+                part -> IntStream.range(0, rule.steps().size())
+                        .mapToObj(step -> new Funnel.Reached(
+                                figures[plan.figure(part, step, Bound.UPPER)],
+                                figures[plan.figure(part, step, Bound.LOWER)],
+                                medians.seconds(plan.cell(part, step))))
+                        .toList();
+        List<List<Funnel.Reached>> parts =
+                IntStream.range(0, plan.parts()).mapToObj(stepsOf).toList();
+        boolean ordered = parts.stream().flatMap(List::stream).allMatch(step -> step.users() == step.atLeast());
+        List<String> warnings = new ArrayList<>();
+        if (!ordered) {
+            warnings.add("some events have no known time, so the true figure of a step lies between atLeast and users");
+        }
+        if (medians.areEstimates()) {
+            warnings.add("medianSeconds is estimated from a sample, since the users are so many");
+        }
+        Predicate<Days> partial = plan.steps().get(0).index().partial(app.today(clock));
+        return new Funnel(
+                parts.get(FunnelPlan.WHOLE),
+                by == null ? null : groups(plan, parts),
+                period == null ? null : points(plan, parts, partial),
+                rule.starts().first(),
+                rule.starts().last(),
+                app.calendar().zone().getId(),
+                partial.test(rule.days()),
+                ordered && watch.exact(),
+                warnings);
+    }
+
+    /** Gives the users of any segment who may have reached a step, counted from 0, and went no further. */
+    IntFunction<Bits> stoppedAt(App app, FunnelRule rule, Audience audience, int step) {
+        FunnelPlan plan = plan(app, rule, null, null);
+        return segment ->
+                count(plan, segment, audience, new Medians(plan.cell(1, 0))).stoppedAt(step);
+    }
+
+    private FunnelPlan plan(App app, FunnelRule rule, @Nullable String by, @Nullable Period period) {
+        EventFilter first = rule.steps().get(0);
+        List<Split.Label> values = by == null ? List.of() : tagValues.withNone(app, first, by);
+        if (by != null && values.size() > MAX_GROUPS + 1) {
+            throw new BadInput(
+                    "%s has %d values, and a funnel is split into at most %d; choose some with the first step's tag"
+                            .formatted(quote(by), values.size() - 1, MAX_GROUPS));
+        }
+        List<Days> periods = period == null ? List.of() : app.calendar().periods(period, rule.starts());
+        if (periods.size() > MAX_GROUPS) {
+            throw new BadInput(
+                    "the range has %d periods, and a trend at most %d; ask for a longer period or a shorter range"
+                            .formatted(periods.size(), MAX_GROUPS));
+        }
         Map<EventFilter, SelectedEvents> distinct = new HashMap<>();
+        distinct.put(
+                first, SelectedEvents.of(indexes.asked(app, first, rule.days(), new Split(List.of(values)).keys())));
         List<SelectedEvents> steps = rule.steps().stream()
                 .map(step ->
                         distinct.computeIfAbsent(step, key -> SelectedEvents.of(indexes.asked(app, key, rule.days()))))
                 .toList();
-        Map<String, Funnel.Group> groups = by == null ? null : split(app, rule, steps, audience, by);
-        return new Funnel(
-                groups(rule, steps, audience).get(0).steps(),
-                groups,
-                rule.starts().first(),
-                rule.starts().last(),
-                app.calendar().zone().getId(),
-                steps.get(0).index().partial(app.today(clock)).test(rule.days()),
-                exact && exactness.exact(app));
+        return new FunnelPlan(
+                rule,
+                steps,
+                ranges.of(app, rule.days()),
+                values,
+                periods.stream().map(rule.starts()::overlap).toList());
     }
 
-    private Map<String, Funnel.Group> split(
-            App app, FunnelRule rule, List<SelectedEvents> steps, Audience audience, String by) {
-        EventFilter first = rule.steps().get(0);
-        List<Split.Label> values = tagValues.of(app, first, by);
-        if (values.size() > MAX_GROUPS) {
-            throw new BadInput(
-                    "%s has %d values, and a funnel is split into at most %d; choose some with the first step's tag"
-                            .formatted(quote(by), values.size(), MAX_GROUPS));
+    private long[] sum(FunnelPlan plan, Audience audience, Medians medians) {
+        List<DayIndex> read = plan.steps().stream().map(SelectedEvents::index).toList();
+        IntFunction<long[]> ofSegment =
+                segment -> count(plan, segment, audience, medians).figures();
+        // Medians are no sums, so only a funnel that has none can be remembered.
+        if (!audience.everyone() || plan.kept().hasEvents()) {
+            return executor.sum(read.get(0).segments(), plan.figures(), ofSegment);
         }
-        DayIndex index = indexes.asked(app, first, rule.days(), Set.of(by));
-        int atOnce =
-                MAX_SETS / (1 + StepChain.weight(steps.size(), rule.starts().length()));
+        String asked = List.of(plan.rule(), plan.values(), plan.periods()).toString();
+        return executor.sum(List.of("funnel", DigestUtils.sha256Hex(asked)), read, plan.figures(), ofSegment);
+    }
+
+    private SegmentFunnel count(FunnelPlan plan, int segment, Audience audience, Medians medians) {
+        return new SegmentFunnel(
+                        plan, segment, audience.filter(plan.kept().index().app(), segment, bitmaps), medians)
+                .count();
+    }
+
+    private static Map<String, Funnel.Group> groups(FunnelPlan plan, List<List<Funnel.Reached>> parts) {
         Map<String, Funnel.Group> groups = new LinkedHashMap<>();
-        for (List<Split.Label> some : ListUtils.partition(values, Math.max(1, atOnce))) {
-            List<SelectedEvents> own = new ArrayList<>(steps);
-            own.set(0, new SelectedEvents(index, new Split(List.of(some))));
-            Iterator<Funnel.Group> counted = groups(rule, own, audience).iterator();
-            some.forEach(value -> groups.put(value.value(), counted.next()));
+        for (int group = 0; group < plan.values().size(); group++) {
+            List<Funnel.Reached> steps = parts.get(plan.ofGroup(group));
+            if (!plan.values().get(group).isNone() || steps.get(0).users() > 0) {
+                groups.put(plan.values().get(group).value(), new Funnel.Group(steps));
+            }
         }
         return groups;
     }
 
-    /** The funnel of each group of the first step. */
-    private List<Funnel.Group> groups(FunnelRule rule, List<SelectedEvents> steps, Audience audience) {
-        Split split = steps.get(0).split();
-        List<DayIndex> read = steps.stream().map(SelectedEvents::index).toList();
-        IntFunction<long[]> ofSegment = segment -> figures(rule, steps, audience, segment);
-        int size = split.groups() * steps.size();
-        Object asked = List.of(
-                "funnel", rule.starts(), rule.withinDays(), rule.sameDay(), DigestUtils.sha256Hex(split.toString()));
-        long[] figures = audience.everyone()
-                ? executor.sum(asked, read, size, ofSegment)
-                : executor.sum(read.get(0).segments(), size, ofSegment);
-        List<Funnel.Reached> all =
-                Arrays.stream(figures).mapToObj(Funnel.Reached::new).toList();
-        return ListUtils.partition(all, steps.size()).stream()
-                .map(Funnel.Group::new)
+    private static List<Funnel.Point> points(
+            FunnelPlan plan, List<List<Funnel.Reached>> parts, Predicate<Days> partial) {
+        return IntStream.range(plan.ofPeriod(0), plan.parts())
+                .mapToObj(part -> {
+                    Days starts = plan.starts(part);
+                    return new Funnel.Point(
+                            starts.first(),
+                            starts.last(),
+                            parts.get(part),
+                            partial.test(plan.rule().following(starts)));
+                })
                 .toList();
-    }
-
-    private long[] figures(FunnelRule rule, List<SelectedEvents> steps, Audience audience, int segment) {
-        UnaryOperator<Bits> narrow = audience.filter(steps.get(0).index().app(), segment, bitmaps);
-        List<StepChain> chains = Stream.generate(
-                        () -> new StepChain(steps.size(), rule.starts().length(), rule.withinDays(), rule.sameDay()))
-                .limit(steps.get(0).split().groups())
-                .toList();
-        joint.days(steps, segment, rule.days(), (day, users) -> {
-            int number = new Days(rule.starts().first(), day).length();
-            List<Bits> own =
-                    users.stream().map(groups -> groups.get(0)).collect(Collectors.toCollection(ArrayList::new));
-            for (int group = 0; group < chains.size(); group++) {
-                own.set(0, narrow.apply(users.get(0).get(group)));
-                chains.get(group).add(number, own);
-            }
-        });
-        return chains.stream()
-                .flatMapToInt(chain -> IntStream.range(0, steps.size()).map(chain::count))
-                .asLongStream()
-                .toArray();
     }
 }

@@ -11,8 +11,6 @@ import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.app.Defined;
 import io.rollcall.platform.http.Answers;
 import io.rollcall.platform.http.Table;
-import io.rollcall.platform.http.TableWriter;
-import io.rollcall.platform.http.WholeAnswer;
 import io.rollcall.platform.http.auth.Role;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
@@ -22,7 +20,6 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Context;
-import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -130,11 +127,6 @@ public final class AudienceResource {
     public RestResponse<StreamingOutput> members(
             @RestPath String app, @RestPath String name, @Context RoutingContext context) {
         App found = apps.get(app);
-        SetQueries.AllMembers members = sets.allMembers(found, expressions.saved(found, name, store.get(found, name)));
-        StreamingOutput file = WholeAnswer.orBrokenConnection(context, out -> TableWriter.write(members, out));
-        return RestResponse.ResponseBuilder.ok(file, Table.CSV + ";charset=UTF-8")
-                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"%s.csv\"".formatted(App.escape(name)))
-                .header("Rollcall-Exact", members.exact())
-                .build();
+        return sets.download(context, name, found, expressions.saved(found, name, store.get(found, name)));
     }
 }

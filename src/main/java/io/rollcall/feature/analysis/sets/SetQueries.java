@@ -3,41 +3,27 @@ package io.rollcall.feature.analysis.sets;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.query.SegmentExecutor;
+import io.rollcall.feature.analysis.MemberLists;
 import io.rollcall.platform.app.App;
-import io.rollcall.platform.http.Table;
 import io.rollcall.platform.ids.Dictionary;
-import io.rollcall.platform.ids.IdScan;
-import io.rollcall.platform.ids.UserId;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.StreamingOutput;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
+import org.jboss.resteasy.reactive.RestResponse;
 
 /** Counts and lists the users of set expressions. Every method blocks. */
 @Singleton
 final class SetQueries {
 
-    /** All the users of a set. They are read as the rows are, a segment at a time. */
-    record AllMembers(Stream<UserId> users, boolean exact) implements Table {
-        @Override
-        public List<String> header() {
-            return List.of("user");
-        }
-
-        @Override
-        public Stream<? extends List<?>> rows() {
-            return users.map(user -> List.of(user.text()));
-        }
-    }
-
     private final QueryPlanner plans;
     private final Bitmaps bitmaps;
     private final SegmentExecutor executor;
     private final Dictionary dictionary;
-    private final IdScan ids;
+    private final MemberLists lists;
     private final Exactness exactness;
 
     SetQueries(
@@ -45,13 +31,13 @@ final class SetQueries {
             Bitmaps bitmaps,
             SegmentExecutor executor,
             Dictionary dictionary,
-            IdScan ids,
+            MemberLists lists,
             Exactness exactness) {
         this.plans = plans;
         this.bitmaps = bitmaps;
         this.executor = executor;
         this.dictionary = dictionary;
-        this.ids = ids;
+        this.lists = lists;
         this.exactness = exactness;
     }
 
@@ -94,14 +80,8 @@ final class SetQueries {
         return new Members(page, null, exact && exactness.exact(app));
     }
 
-    AllMembers allMembers(App app, Expression expression) {
+    RestResponse<StreamingOutput> download(RoutingContext context, String name, App app, Expression expression) {
         boolean exact = exactness.exact(app);
-        QueryPlan plan = plans.plan(app, expression);
-        Stream<UserId> all = bitmaps.segments(app).stream().mapMulti((segment, users) -> {
-            BitSet offsets = new BitSet();
-            executor.inTurn(() -> plan.apply(segment)).stream().forEach(offsets::set);
-            ids.identify(app, segment, offsets, users);
-        });
-        return new AllMembers(all, exact);
+        return lists.download(context, name, app, plans.plan(app, expression), exact);
     }
 }

@@ -15,6 +15,7 @@ record Conversion(long users, long converted) {
     /** Pearson's test of the sizes of the arms that have a weight. Null unless there are two, and some users. */
     static @Nullable Double sampleRatioPValue(Map<String, Double> weights, Map<String, Conversion> arms) {
         List<String> open = weights.keySet().stream()
+                .sorted()
                 .filter(arm -> weights.getOrDefault(arm, 0.0) > 0)
                 .toList();
         long[] sizes = open.stream().map(arms::get).mapToLong(Conversion::users).toArray();
@@ -27,13 +28,13 @@ record Conversion(long users, long converted) {
     }
 
     /** Takes null for the control itself. */
-    Results.Arm against(@Nullable Conversion control) {
+    Results.Rate against(@Nullable Conversion control) {
         if (users == 0) {
-            return new Results.Arm(0, 0, null, null, null, null);
+            return new Results.Rate(0, 0, null, null, null, null);
         }
         Interval wilson = BinomialConfidenceInterval.WILSON_SCORE.fromErrorRate(
                 Math.toIntExact(users), Math.toIntExact(converted), ALPHA);
-        return new Results.Arm(
+        return new Results.Rate(
                 users,
                 converted,
                 (double) converted / users,

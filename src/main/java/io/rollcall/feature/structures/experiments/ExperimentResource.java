@@ -2,6 +2,7 @@ package io.rollcall.feature.structures.experiments;
 
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.query.Audience;
+import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.QueryExecutor;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
@@ -62,6 +63,7 @@ public final class ExperimentResource {
     private final Experiments experiments;
     private final Enrolments enrolments;
     private final ArmComparisons comparisons;
+    private final Audiences audiences;
     private final Apps apps;
     private final Dates dates;
     private final QueryExecutor queries;
@@ -70,12 +72,14 @@ public final class ExperimentResource {
             Experiments experiments,
             Enrolments enrolments,
             ArmComparisons comparisons,
+            Audiences audiences,
             Apps apps,
             Dates dates,
             QueryExecutor queries) {
         this.experiments = experiments;
         this.enrolments = enrolments;
         this.comparisons = comparisons;
+        this.audiences = audiences;
         this.apps = apps;
         this.dates = dates;
         this.queries = queries;
@@ -108,7 +112,7 @@ public final class ExperimentResource {
     @GET
     @Path("{name}/results")
     @RolesAllowed(Role.READ)
-    @Operation(summary = "Compare the arms by the share of their users who were active")
+    @Operation(summary = "Compare the arms by the share of their users who converted once enrolled")
     public Uni<Results> results(
             @RestPath String app,
             @RestPath String name,
@@ -122,13 +126,17 @@ public final class ExperimentResource {
                     @RestQuery
                     @Nullable
                     String control,
+            @RestQuery @Nullable String by,
+            @RestQuery @Nullable String flag,
             @RestQuery @Nullable String audience,
             @RestQuery @Nullable String exclude) {
-        var whom = new Audience.Names(null, audience, exclude);
+        var whom = new Audience.Names(flag, audience, exclude);
         return queries.run(() -> {
             App found = apps.get(app);
-            return comparisons.compare(
-                    found, name, EventFilter.parse(event, tag), dates.range(found, from, to), whom, control);
+            try (Audience among = audiences.of(found, whom)) {
+                return comparisons.compare(
+                        found, name, EventFilter.parse(event, tag), dates.range(found, from, to), among, control, by);
+            }
         });
     }
 
@@ -145,16 +153,24 @@ public final class ExperimentResource {
     @RolesAllowed(Role.WRITE)
     @Operation(summary = "Enrol a user, and answer their arm: always the same one, or null outside the coverage")
     @RequestBody(required = false, description = "For a user who was enrolled elsewhere, or earlier.")
-    public Uni<Assignment> enrolUser(
+    public Assignment enrolUser(
             @RestPath String app,
             @RestPath String name,
             @RestPath String user,
             @RestQuery @Nullable String time,
+            @Parameter(description = "True if the id is an anonymous one, which the app may not have seen yet.")
+                    @RestQuery
+                    @Nullable
+                    String anonymous,
             @Nullable Enrolment given) {
         Enrolment body = Objects.requireNonNullElse(given, new Enrolment(null, null));
-        return enrolments
-                .enrol(app, name, entry(user, body.arm(), Params.either("time", time, body.time())))
-                .map(Assignment::of);
+        return Assignment.of(enrolments.enrol(
+                app,
+                name,
+                entry(
+                        Params.bool("anonymous", anonymous) ? UserId.anonymous(user) : UserId.parse(user),
+                        body.arm(),
+                        Params.either("time", time, body.time()))));
     }
 
     @POST
@@ -169,7 +185,7 @@ public final class ExperimentResource {
         List<Enrolments.Entry> entries = new ArrayList<>();
         for (UserEnrolment given : users) {
             try {
-                entries.add(entry(Params.field("user", given.user()), given.arm(), given.time()));
+                entries.add(entry(UserId.parse(Params.field("user", given.user())), given.arm(), given.time()));
             } catch (BadInput e) {
                 throw new BadInput("entry %d: %s".formatted(entries.size(), e.detail()));
             }
@@ -182,11 +198,11 @@ public final class ExperimentResource {
     @Path("{name}/users/{user}")
     @RolesAllowed(Role.READ)
     @Operation(summary = "Read a user's arm without enrolling them")
-    public Uni<Assignment> getArm(@RestPath String app, @RestPath String name, @RestPath String user) {
-        return enrolments.lookUp(app, name, UserId.parse(user)).map(Assignment::of);
+    public Assignment getArm(@RestPath String app, @RestPath String name, @RestPath String user) {
+        return Assignment.of(enrolments.lookUp(app, name, UserId.parse(user)));
     }
 
-    private static Enrolments.Entry entry(String user, @Nullable String arm, @Nullable String time) {
-        return new Enrolments.Entry(UserId.parse(user), arm, time == null ? null : Times.moment("time", time));
+    private static Enrolments.Entry entry(UserId user, @Nullable String arm, @Nullable String time) {
+        return new Enrolments.Entry(user, arm, time == null ? null : Times.moment("time", time));
     }
 }

@@ -76,8 +76,8 @@ final class Experiments implements SetSource {
         return definitions.find(app, KIND, name).await().indefinitely();
     }
 
-    Uni<Definition<Design>> find(String app, String name) {
-        return definitions.find(app, KIND, name);
+    Definition<Design> get(String app, String name) {
+        return definitions.get(app, KIND, name);
     }
 
     List<Definition<Design>> all(App app) {

@@ -13,7 +13,7 @@ class ConversionTest {
     @ParameterizedTest
     @CsvSource({"81, 263, 0.2553, 0.3662", "15, 148, 0.0624, 0.1605", "0, 20, 0, 0.1611", "1, 29, 0.0061, 0.1718"})
     void intervalIsWilsons(int converted, int users, double low, double high) {
-        Results.Arm arm = new Conversion(users, converted).against(null);
+        Results.Rate arm = new Conversion(users, converted).against(null);
         assertEquals(low, arm.low(), 5e-5);
         assertEquals(high, arm.high(), 5e-5);
     }

@@ -9,9 +9,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.testing.AppKeys;
+import io.rollcall.testing.Machine;
 import io.rollcall.testing.QuickClient;
+import io.rollcall.testing.SampleFiles;
 import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestRedis;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -184,5 +187,69 @@ class ExperimentTest {
         app.delete("users/ada");
 
         assertEquals(List.of(), AppKeys.of(app).matching("experiment:*:times:*"));
+    }
+
+    @Test
+    void goalBeforeTheEnrolmentIsNoConversion() {
+        app.put("experiments/checkout", "{\"arms\": {\"only\": 1}}");
+        ok(app.request().body(SampleFiles.read("goal-before-enrolment.csv")).post("imports"));
+        ok(app.post("experiments/checkout/users", "[{\"user\": 1}, {\"user\": 2}]"));
+        assertEquals(List.of(2, 0, true), results(""));
+        assertEquals(List.of(0, 0, true), results("&to=2026-03-31"));
+
+        ok(app.post("experiments/checkout/users/1", "{\"time\": \"2026-03-02T12:00:00Z\"}"));
+        assertEquals(List.of(2, 1, false), results(""));
+
+        ok(app.post("experiments/checkout/users/1?time=2026-03-01"));
+        ok(app.post("experiments/checkout/users/1?time=2026-03-09"));
+        assertEquals(List.of(2, 1, true), results(""));
+    }
+
+    @Test
+    void enrolmentOfAnEarlierReleaseCountsButIsInexactWhereItsTimeMatters() {
+        app.put("experiments/checkout", "{\"arms\": {\"only\": 1}}");
+        app.record("other", LocalDate.of(2026, 3, 2), "buy");
+        ok(app.post("experiments/checkout/users/ada"));
+        AppKeys.of(app)
+                .matching("experiment:*:times:*")
+                .forEach(key -> TestRedis.holderOf(key).call("DEL", key));
+        assertEquals(List.of(1, 0, true), results(""));
+        assertEquals(List.of(1, 0, false), results("&to=2026-03-31"));
+
+        app.record("ada", LocalDate.of(2026, 3, 2), "buy");
+
+        assertEquals(List.of(1, 1, false), results(""));
+    }
+
+    private List<Object> results(String more) {
+        var results = ok(app.get("experiments/checkout/results?event=buy&from=2026-03-01" + more));
+        return List.of(results.path("arms.only.users"), results.path("arms.only.converted"), results.path("exact"));
+    }
+
+    @Test
+    void visitorsArmAndTimePassToTheUserUnlessTheyHaveTheirOwn() {
+        app.put("experiments/checkout", "{\"arms\": {\"only\": 1, \"closed\": 0}}");
+        String closed = "{\"arm\": \"closed\", \"time\": \"2026-03-01T10:00:00Z\"}";
+        ok(app.post("events", "{\"anonymousId\": \"seen\", \"event\": \"buy\", \"time\": \"2026-03-02\"}"));
+        ok(app.post("experiments/checkout/users/seen", closed));
+        ok(app.post("experiments/checkout/users/unseen?anonymous=true", closed));
+        ok(app.post("experiments/checkout/users/other?anonymous=true", closed));
+        ok(app.post("experiments/checkout/users/cy"));
+        String results = "experiments/checkout/results?event=buy&from=2026-03-01";
+        assertEquals(1, ok(app.get(results)).<Integer>path("arms.closed.converted"));
+
+        ok(app.post("identify", """
+            [{"user": "ada", "anonymousId": "seen"}, {"user": "bob", "anonymousId": "unseen"}, {"user": "cy", "anonymousId": "other"}]"""));
+
+        assertEquals("closed", ok(app.get("experiments/checkout/users/ada")).path("arm"));
+        assertEquals("closed", ok(app.post("experiments/checkout/users/bob")).path("arm"));
+        assertEquals("only", ok(app.post("experiments/checkout/users/other")).path("arm"));
+        Machine.await("the merge", () -> app.get(results).<Boolean>path("exact"));
+        assertEquals(
+                Map.of("closed", 2, "only", 1),
+                ok(app.get("experiments/checkout")).path("users"));
+        assertEquals(1, ok(app.get(results)).<Integer>path("arms.closed.converted"));
+        assertEquals(List.of("seen"), ok(app.get("users/ada/events")).path("anonymousIds"));
+        assertEquals("ada", ok(app.get("users/seen/events")).path("user"));
     }
 }

@@ -1,0 +1,2 @@
+/** What the questions about kept events share. */
+package io.rollcall.engine.query.kept;
