@@ -139,10 +139,14 @@ public record Showcase(TestApp app, QuickClient client) {
                         "retention?by=os&" + RANGE,
                         "blacklist/rule?ip=10.0.0.0/8",
                         "leaderboard?by=totalDays",
+                        "totals?period=day&by=event&" + RANGE,
                         "experiments/checkout/results?event=buy&" + RANGE)
                 .forEach(path -> questions.add("GET " + path));
         questions.add("""
     POST funnel {"steps": [{"event": "view"}, {"event": "buy"}], "from": "2025-03-28", "to": "2025-04-03"}""");
+        questions.add("""
+    POST funnel/members?step=1 {"steps": [{"event": "buy"}], "from": "2025-03-28", "to": "2025-04-03"}""");
+        users.forEach(user -> questions.add("GET users/" + encode(user) + "/events?" + RANGE));
         return questions;
     }
 
@@ -222,7 +226,7 @@ public record Showcase(TestApp app, QuickClient client) {
                     question,
                     words[1].startsWith("access/gate")
                             ? IntNode.valueOf(answer.status())
-                            : words[1].endsWith("/members")
+                            : words[1].matches(".*/members(\\?step=.*)?")
                                     ? TextNode.valueOf(answer.status() + answer.body())
                                     : answer.json());
         }

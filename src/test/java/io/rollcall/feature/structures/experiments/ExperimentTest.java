@@ -244,6 +244,7 @@ class ExperimentTest {
         assertEquals("closed", ok(app.get("experiments/checkout/users/ada")).path("arm"));
         assertEquals("closed", ok(app.post("experiments/checkout/users/bob")).path("arm"));
         assertEquals("only", ok(app.post("experiments/checkout/users/other")).path("arm"));
+        app.record("ada", LocalDate.of(2026, 3, 3), "buy");
         Machine.await("the merge", () -> app.get(results).<Boolean>path("exact"));
         assertEquals(
                 Map.of("closed", 2, "only", 1),
