@@ -56,7 +56,7 @@ class ExamplesIT {
                 "README.md",
                 "docs/using/recipes.md",
                 "docs/using/counting.md",
-"docs/using/people.md",
+                "docs/using/people.md",
                 "docs/using/importing.md",
                 "docs/using/audiences.md",
                 "docs/using/sign-ins.md",

@@ -132,7 +132,7 @@ final class Linker {
         return counted;
     }
 
-    private static boolean hasReach(List<IdLink> given) {
+    static boolean hasReach(List<IdLink> given) {
         return given.stream().anyMatch(link -> link.reach() != IdLink.Reach.VISITOR);
     }
 }

@@ -143,6 +143,7 @@ public final class Replay {
         private List<DatedEvents.Run> chunk = new ArrayList<>();
         private Future<?> inFlight = Future.succeededFuture();
         private int chunkEvents;
+        private boolean linksUnderWay;
 
         /** The journal position up to which all is in the chunk, or sent. */
         private long gathered;
@@ -204,15 +205,19 @@ public final class Replay {
                     .toList();
             linker.announced(app, links).await().indefinitely();
             if (Linker.isNeeded(app, kept, links)) {
-                // It goes by what Redis holds, which must be all that came before.
-                send(gathered);
-                await(inFlight);
+                // It goes by what Redis holds: the links that came before and, for a link's reach, the events too.
+                if (linksUnderWay || Linker.hasReach(links)) {
+                    send(gathered);
+                    await(inFlight);
+                    linksUnderWay = false;
+                }
                 Linker.Readied readied = linker.ready(app, kept, links).await().indefinitely();
                 kept = readied.events();
                 links = readied.links();
             }
             chunk.add(new DatedEvents(app, kept, links).all());
             chunkEvents += kept.size() + links.size();
+            linksUnderWay |= !links.isEmpty();
         }
 
         /** Sends the chunk without waiting for it, so that the next one is read meanwhile. */

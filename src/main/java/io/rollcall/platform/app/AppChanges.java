@@ -154,9 +154,9 @@ public final class AppChanges {
      */
     private boolean whileEmpty(App app, AppSettings settings, BooleanSupplier change) {
         String writes = traceOfWrites(app);
-        // The dictionary outlives an undo, and means the same in any time zone.
+        // The dictionary and what is kept of links outlive an undo, and mean the same in any time zone.
         boolean sameIds = app.settings().directIds().equals(settings.directIds());
-        if (hasData(app, kind -> !(sameIds && kind.equals("ids")))) {
+        if (hasData(app, kind -> !(sameIds && Set.of("ids", "links", "merged").contains(kind)))) {
             throw new Conflict(
                     "app %s has data, so its timeZone, dayStart and directIds are fixed;".formatted(quote(app.name()))
                             + " create another app, or delete this one first");
