@@ -113,7 +113,7 @@ public final class KeptBuffer {
     public void noteLoss(SliceId slice, @Nullable String importId) {
         String field = KeptIndexes.LOST + DayNumbers.of(slice.day()) + (importId == null ? "" : "@" + importId);
         if (losses.add(slice.segment() + field)) {
-            sink.accept(new KeptWrite(slice, field, new byte[0], 0, today, new byte[0]));
+            sink.accept(new KeptWrite(slice, field, new byte[0], 0, today, new byte[0], new byte[0]));
         }
     }
 
@@ -151,7 +151,7 @@ public final class KeptBuffer {
                 block.content(),
                 RunWriter.firstArrival(groups, 1),
                 today,
-                stored.hasIds() ? IdClaims.of(slice.id.day(), groups) : new byte[0])));
+                stored.hasIds() ? IdClaims.of(slice.id.day(), groups) : new byte[0], IdClaims.users(groups))));
         slice.sorter.sort(slice.ofImport, run::add);
         run.finish();
     }

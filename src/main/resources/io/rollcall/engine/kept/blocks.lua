@@ -7,6 +7,7 @@
 --   kept:DAY:SEGMENT             a block's field (see StoredBlock.java) -> the block, unless it lies elsewhere
 --                                ~RUN -> hides a run that is being written
 --   kept:DAY:SEGMENT:RUN:NUMBER  a large block
+--include engine/days/strays.lua
 --include engine/kept/ids.lua
 local function open_kept(prefix, day, segment)
   local index = prefix .. 'kept:index:' .. segment
@@ -39,7 +40,7 @@ end
 
 -- Adds what KeptWrite.java put in ARGV from an index on: a block or, if that is empty, a mark of loss.
 local function add_kept(prefix, day, segment, stamp, first)
-  local field, block, unsettled, today, claims = unpack(ARGV, first, first + 4)
+  local field, block, unsettled, today, claims, users = unpack(ARGV, first, first + 5)
   local slice = open_kept(prefix, day, segment)
   if not slice.stamp then redis.call('SADD', prefix .. 'kept:segments', segment) end
   if block == '' then return redis.call('HSET', slice.index, field, '') end
@@ -48,4 +49,9 @@ local function add_kept(prefix, day, segment, stamp, first)
   slice.stamp = stamp
   note_unsettled(slice, tonumber(unsettled))
   save_kept(slice, true)
+  if redis.call('EXISTS', prefix .. 'merged:' .. segment) == 1 then
+    local offsets = {}
+    for at = 1, #users, 3 do offsets[#offsets + 1] = struct.unpack('>I3', users, at) end
+    note_strays(prefix, day, segment, { offsets = offsets }, stamp)
+  end
 end

@@ -1,5 +1,7 @@
 package io.rollcall.engine.archive;
 
+import io.rollcall.engine.deletion.KeptRemovals;
+import io.rollcall.platform.ids.Erasable;
 import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -29,12 +31,12 @@ public final class Ageing {
     private static final class Killed extends RuntimeException {}
 
     private final ArchiveJob job;
-    private final DayErasure erasure;
+    private final List<Erasable> erasures;
     private final Dictionary dictionary;
     private final Apps apps;
 
-    Ageing(ArchiveJob job, DayErasure erasure, Dictionary dictionary, Apps apps) {
-        this.erasure = erasure;
+    Ageing(ArchiveJob job, DayErasure rows, KeptRemovals events, Dictionary dictionary, Apps apps) {
+        erasures = List.of(rows, events);
         this.dictionary = dictionary;
         this.job = job;
         this.apps = apps;
@@ -80,8 +82,8 @@ public final class Ageing {
     public void erase(TestApp app, String id) {
         var found = apps.get(app.name());
         var user = UserId.parse(id);
-        erasure.erase(
-                found, user, dictionary.find(found, user).await().indefinitely().orElse(null));
+        var position = dictionary.find(found, user).await().indefinitely().orElse(null);
+ erasures.forEach(erasure -> erasure.erase(found, user, position));
     }
 
     /** The app's files in the archive. */

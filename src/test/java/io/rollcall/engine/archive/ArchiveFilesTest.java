@@ -56,6 +56,7 @@ class ArchiveFilesTest {
 
     @Test
     void thousandScatteredUsersTakeUnderTenKilobytes() {
+        ok(app.put("", "{\"keepEvents\": false}"));
         var events = new Random(1)
                 .ints(1000, 0, 1 << 27)
                 .mapToObj(user -> Map.of("user", user, "time", "" + OLD, "event", "pay"))

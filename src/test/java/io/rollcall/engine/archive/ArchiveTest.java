@@ -224,15 +224,15 @@ class ArchiveTest {
         ageing.settle(app);
         assertEquals(3, app.count("wau"));
 
-        Path first = Ageing.files(app).get(0);
+        List<Path> first = Ageing.files(app).subList(0, 2);
 
         ageing.erase(app, "7");
 
         assertEquals(2, app.count("wau"));
         assertEquals(2, app.count("dau?event=pay&date=" + day));
         ageing.settle(app);
-        assertEquals(2, Ageing.files(app).size());
-        assertFalse(Files.exists(first));
+        assertEquals(4, Ageing.files(app).size(), "the rows and the kept events of two segments");
+ assertEquals(List.of(), first.stream().filter(Files::exists).toList());
         assertEquals(List.of("8", FAR), Ageing.members(app, day));
     }
 

@@ -6,13 +6,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The ids of some groups, as {@code engine/kept/ids.lua} takes them. */
+/** The ids and users of some groups, as the scripts in {@code engine/kept} take them. */
 public final class IdClaims {
     private static final int USER_BYTES = 3;
     private static final int COUNT_BYTES = 3;
     private static final int FINGERPRINT_BYTES = 3;
 
     private IdClaims() {}
+
+    /** The offset of each user, whether they have an id or not. */
+    public static byte[] users(List<Group> groups) {
+        VarintWriter out = new VarintWriter();
+        int last = -1;
+        for (Group group : groups) {
+            if (group.user() != last) {
+                last = group.user();
+                out.fixed(last, USER_BYTES);
+            }
+        }
+        return out.toArray();
+    }
 
     /** For each user who has any: their offset, the number of their copies that claim an id, and an entry for each. */
     public static byte[] of(LocalDate day, List<Group> groups) {
