@@ -1,5 +1,12 @@
 package io.rollcall.engine.archive;
 
+import io.rollcall.engine.rows.RowEdit;
+import io.rollcall.engine.days.SliceFileWriter;
+import java.util.function.ToIntFunction;
+import java.util.Iterator;
+import org.apache.commons.io.FileUtils;
+import java.nio.file.Path;
+import io.rollcall.engine.journal.Instance;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.rollcall.engine.archive.files.Archive;
@@ -48,7 +55,7 @@ public final class Archiver {
     private final Version1Days version1;
     private final RedisCalls calls;
     private final long graceSeconds;
-    private final Counter written;
+    private final Path scratch;
     private final Set<String> littered = ConcurrentHashMap.newKeySet();
 
     Archiver(
@@ -58,17 +65,15 @@ public final class Archiver {
             Version1Days version1,
             RedisCalls calls,
             ArchiveSettings settings,
-            MeterRegistry meters) {
+            Instance instance) {
         this.reader = reader;
         this.compactor = compactor;
         this.archive = archive;
         this.version1 = version1;
         this.calls = calls;
         graceSeconds = settings.grace().toSeconds();
-        written = Counter.builder("rollcall.archive.written")
-                .baseUnit("bytes")
-                .description("What this instance has uploaded to the archive")
-                .register(meters);
+        scratch = instance.dataDir().resolve("archiving");
+        FileUtils.deleteQuietly(scratch.toFile());
     }
 
     /**
@@ -84,21 +89,16 @@ public final class Archiver {
         if (!slice.head().has(SegmentDays.IN_REDIS)) {
             return true;
         }
-        List<Piece> pieces = new ArrayList<>(
-                slice.pieces().stream().filter(Crowd.class::isInstance).toList());
-        List<Piece> blocks =
-                slice.pieces().stream().filter(Block.class::isInstance).toList();
-        int[] flags = {0};
-        compactor.repack(blocks, crowded -> false, (packed, needed) -> {
-            pieces.addAll(packed);
-            flags[0] |= needed;
-        });
-        return publish(slice.head(), pieces, flags[0], slice.head().stamp(), checkpoint);
+        return publish(slice.head(), file -> repack(slice, file), slice.head().stamp(), checkpoint);
     }
 
-    /** Gives a slice a file of other pieces, or none. Returns false if it has had another file since it was read. */
-    public boolean replace(SliceHead head, List<Piece> pieces) {
-        return publish(head, pieces, 0, "", () -> {});
+    /** Gives a slice a file of what is left of its archived pieces, or none. Returns false if it has had another since. */
+    public boolean replace(Slice slice, RowEdit edit) {
+        ToIntFunction<SliceFileWriter> editing = file -> {
+            slice.parts().forEach(part -> part.elsewhere().forEach(piece -> edit.apply(piece).forEach(file::add)));
+            return 0;
+        };
+        return publish(slice.head(), editing, "", () -> {});
     }
 
     /** Notes that an app has files which may be of no use any more. */
@@ -135,25 +135,49 @@ public final class Archiver {
         return found.get(1).toLong() > 0;
     }
 
-    private boolean publish(SliceHead head, List<Piece> pieces, int flags, String absorbed, Runnable checkpoint) {
-        SliceId id = head.id();
-        Call change =
-                id.call(SWITCH).arg(head.archived().map(ArchivedSlice::text).orElse(""));
-        noteLitter(id.app());
-        if (pieces.isEmpty()) {
-            return calls.await(change.arg("").arg(absorbed).arg(flags)).toBoolean();
+    /** Returns the flags that the slice then needs. */
+    private int repack(Slice slice, SliceFileWriter file) {
+        int[] flags = {0};
+        List<Piece> blocks = new ArrayList<>();
+        long bytes = 0;
+        for (Iterator<Piece> pieces = slice.pieces().iterator(); pieces.hasNext(); ) {
+            Piece piece = pieces.next();
+            if (piece instanceof Block) {
+                blocks.add(piece);
+                bytes += piece.bytes();
+            } else {
+                file.add(piece);
+            }
+            if (bytes >= Compactor.MAX_BYTES || !pieces.hasNext()) {
+                compactor.repack(blocks, crowded -> false, (packed, needed) -> {
+                    packed.forEach(file::add);
+                    flags[0] |= needed;
+                });
+                blocks.clear();
+                bytes = 0;
+            }
         }
+        return flags[0];
+    }
+
+    /** @param fill gives the file its pieces, and returns the flags that the slice then needs */
+    private boolean publish(SliceHead head, ToIntFunction<SliceFileWriter> fill, String absorbed, Runnable checkpoint) {
+        SliceId id = head.id();
+        Call change = id.call(SWITCH).arg(head.archived().map(ArchivedSlice::text).orElse(""));
+        noteLitter(id.app());
         SliceFile file = SliceFile.fresh(id);
-        SliceFile.Written content = file.write(pieces);
+        try (SliceFileWriter content = new SliceFileWriter(file, scratch)) {
+            int flags = fill.applyAsInt(content);
+            if (content.isEmpty()) {
+                return calls.await(change.arg("").arg(absorbed).arg(flags)).toBoolean();
+            }
+            checkpoint.run();
+            noteAsLitter(file);
+            checkpoint.run();
+            change.arg(content.upload(archive).text()).arg(absorbed).arg(flags);
+        }
         checkpoint.run();
-        noteAsLitter(file);
-        checkpoint.run();
-        archive.put(file.file(), content.content());
-        written.increment(content.content().length);
-        checkpoint.run();
-        boolean switched = calls.await(
-                        change.arg(content.location().text()).arg(absorbed).arg(flags))
-                .toBoolean();
+        boolean switched = calls.await(change).toBoolean();
         if (!switched) {
             // Its first note may have been swept before the upload had ended.
             noteAsLitter(file);

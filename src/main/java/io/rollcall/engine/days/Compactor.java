@@ -1,5 +1,6 @@
 package io.rollcall.engine.days;
 
+import org.jspecify.annotations.Nullable;
 import io.quarkus.logging.Log;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.model.Combination;
@@ -42,9 +43,11 @@ public final class Compactor {
     private static final Duration QUIET = Duration.ofSeconds(20);
 
     /** What is taken into memory of one slice, and how much of that is unpacked at a time. */
-    private static final int MAX_BYTES = 24 << 20;
+    public static final int MAX_BYTES = 16 << 20;
 
     private static final int PASS_BYTES = 1 << 20;
+    private static final int MAX_COMBINATION_BYTES = 16 << 20;
+    private static final int MAX_PASSES = 1 << 16;
     private static final int SMALL_BYTES = 64 << 10;
     private static final int FIELDS_AT_ONCE = 256;
 
@@ -56,7 +59,7 @@ public final class Compactor {
     private final DayWrites writes;
     private final RedisCalls calls;
     private final Leases leases;
-    private final int mostCombinations;
+    private final int maxCombinations;
     private final Map<Place, Tail> tails = new ConcurrentHashMap<>();
     private final Map<String, LocalDate> oldestWritten = new ConcurrentHashMap<>();
 
@@ -65,7 +68,7 @@ public final class Compactor {
         this.writes = writes;
         this.calls = calls;
         this.leases = leases;
-        mostCombinations = limits.combinations();
+        maxCombinations = limits.combinations();
     }
 
     /** Notes a write to a slice. It may be called on an event loop. */
@@ -151,20 +154,44 @@ public final class Compactor {
     public void repack(List<Piece> blocks, Predicate<Combination> crowded, ObjIntConsumer<List<Piece>> taker) {
         int passes = (int) (blocks.stream().mapToLong(Piece::bytes).sum() / PASS_BYTES) + 1;
         for (int pass = 0; pass < passes; pass++) {
-            CombinationNumbers numbers = new CombinationNumbers();
-            Rows rows = new Rows(numbers);
-            for (Piece block : blocks) {
-                for (RowCursor row = block.rows(); row.next(); ) {
-                    String key = row.key();
-                    if (Math.floorMod(key.hashCode(), passes) == pass) {
-                        int number = numbers.of(key);
-                        row.forEach(offset -> rows.add(number, offset));
-                    }
-                }
-            }
-            boolean separated = rows.separateTagsPast(mostCombinations / passes);
+            repack(blocks, passes, pass, crowded, taker);
+        }
+    }
+
+    /** The same for the rows of one pass of many. A pass that meets too many combinations makes way for two. */
+    private void repack(
+            List<Piece> blocks, int passes, int pass, Predicate<Combination> crowded, ObjIntConsumer<List<Piece>> taker) {
+        Rows rows = gather(blocks, passes, pass);
+        if (rows == null) {
+            repack(blocks, 2 * passes, pass, crowded, taker);
+            repack(blocks, 2 * passes, passes + pass, crowded, taker);
+        } else {
+            boolean separated = rows.separateTagsPast(maxCombinations / passes);
             taker.accept(rows.pack(crowded), separated ? SegmentDays.SINGLE_TAGS : 0);
         }
+    }
+
+    private static @Nullable Rows gather(List<Piece> blocks, int passes, int pass) {
+        CombinationNumbers numbers = new CombinationNumbers();
+        Rows rows = new Rows(numbers);
+        for (Piece block : blocks) {
+            RowCursor row = block.rows();
+            long[] hashes = passes == 1 ? new long[row.names().size()] : row.names().stream().mapToLong(Combination::hashOf).toArray();
+            while (row.next()) {
+                long hash = 0;
+                for (int n = 0; n < row.parts(); n++) {
+                    hash += hashes[row.part(n)];
+                }
+                if (Math.floorMod(hash, passes) == pass) {
+                    int number = numbers.of(row.key());
+                    row.forEach(offset -> rows.add(number, offset));
+                }
+            }
+            if (numbers.bytes() > MAX_COMBINATION_BYTES && passes < MAX_PASSES) {
+                return null;
+            }
+        }
+        return rows;
     }
 
     void deleted(@Observes AppDeleted deleted) {

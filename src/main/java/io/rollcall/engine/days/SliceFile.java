@@ -1,5 +1,7 @@
 package io.rollcall.engine.days;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Iterator;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.netty.buffer.ByteBuf;
@@ -29,12 +31,8 @@ import java.util.zip.CRC32C;
  * everyone, a table with the blocks and the places of the crowds, and each crowd. See {@code docs/changing/storage.md}.
  */
 public record SliceFile(SliceId id, String name) {
-    private static final byte[] HEADER = {'R', 'C', 'A', 'R', 2};
+    static final byte[] HEADER = {'R', 'C', 'A', 'R', 2};
     private static final int CHECKSUM_BYTES = Integer.BYTES;
-
-    /** A file's bytes, and where in them the slice lies. */
-    @SuppressWarnings("ArrayRecordComponent") // It is only passed on.
-    public record Written(ArchivedSlice location, byte[] content) {}
 
     /** Where a crowd's entry lies. */
     record Place(Combination combination, int offset, int length) {}
@@ -50,37 +48,6 @@ public record SliceFile(SliceId id, String name) {
         return ArchiveFile.of(id.app().incarnation(), "days", id.day(), id.segment() + "." + name);
     }
 
-    public Written write(List<Piece> pieces) {
-        Union everyone = new Union();
-        Map<Combination, List<Crowd>> crowds = new TreeMap<>();
-        List<Block> blocks = new ArrayList<>();
-        for (Piece piece : pieces) {
-            everyone.add(piece.users());
-            if (piece instanceof Crowd crowd) {
-                crowds.computeIfAbsent(crowd.combination(), key -> new ArrayList<>())
-                        .add(crowd);
-            } else {
-                blocks.add((Block) piece);
-            }
-        }
-        byte[] users = entry(SetFormat.write(everyone.bits()));
-        ByteBuf table = Unpooled.buffer().writeInt(blocks.size());
-        blocks.forEach(block -> table.writeInt(block.bytes()).writeBytes(block.content()));
-        List<byte[]> rest = new ArrayList<>();
-        crowds.forEach((combination, repeats) -> {
-            Bits members = repeats.stream().map(Crowd::users).reduce(Bits.empty(), Bits::or);
-            // A crowd that is everyone has no entry of its own.
-            byte[] own = members.count() == everyone.bits().count() ? new byte[0] : entry(SetFormat.write(members));
-            table.writeInt(combination.key().length()).writeCharSequence(combination.key(), US_ASCII);
-            table.writeInt(own.length);
-            rest.add(own);
-        });
-        byte[] tableEntry = entry(ByteBufUtil.getBytes(table));
-        rest.addAll(0, List.of(HEADER, users, tableEntry));
-        byte[] content = ByteBufUtil.getBytes(Unpooled.wrappedBuffer(rest.toArray(byte[][]::new)));
-        return new Written(new ArchivedSlice(name, users.length, tableEntry.length, content.length), content);
-    }
-
     Supplier<Bits> requestEveryone(Archive archive, ArchivedSlice location) {
         return request(archive, new Place(Combination.PLAIN, HEADER.length, location.usersBytes()));
     }
@@ -90,48 +57,103 @@ public record SliceFile(SliceId id, String name) {
     }
 
     Supplier<Contents> requestTable(Archive archive, ArchivedSlice location) {
-        int start = HEADER.length + location.usersBytes();
-        return archive.request(file(), start, location.tableBytes(), entry -> {
+        return archive.request(file(), tableStart(location), location.tableBytes(), entry -> {
             ByteBuffer in = checked(entry);
-            Contents contents = new Contents(new ArrayList<>(), new ArrayList<>());
+            List<Block> blocks = new ArrayList<>();
             for (int left = in.getInt(); left > 0; left--) {
-                contents.blocks().add(new Block(bytes(in)));
+                blocks.add(new Block(bytes(in)));
             }
-            for (int at = start + location.tableBytes(); in.hasRemaining(); ) {
-                Combination combination = Combination.parse(new String(bytes(in), US_ASCII));
-                int length = in.getInt();
-                contents.crowds()
-                        .add(
-                                length == 0
-                                        ? new Place(combination, HEADER.length, location.usersBytes())
-                                        : new Place(combination, at, length));
-                at += length;
-            }
-            return contents;
+            return new Contents(blocks, crowds(in, location));
         });
     }
 
-    private byte[] entry(byte[] body) {
-        return ByteBuffer.allocate(body.length + CHECKSUM_BYTES)
-                .put(body)
-                .putInt(checksum(ByteBuffer.wrap(body)))
-                .array();
+    /** The pieces of a file that is too large to hold, a few at a time. It reads the table twice, first to check it. */
+    Iterator<List<Piece>> parts(Archive archive, ArchivedSlice location, Wanted wanted) {
+        int end = tableStart(location) + location.tableBytes() - CHECKSUM_BYTES;
+        CRC32C checksum = checksum();
+        for (int at = tableStart(location); at < end; at += LargeSlice.PART_BYTES) {
+            checksum.update(read(archive, at, Math.min(end - at, LargeSlice.PART_BYTES)));
+        }
+        archive.request(file(), end, CHECKSUM_BYTES, stored -> matching(checksum, stored)).get();
+
+        return new Iterator<>() {
+            private int blocks = read(archive, tableStart(location), Integer.BYTES).getInt();
+            private int at = tableStart(location) + Integer.BYTES;
+            private @Nullable Iterator<Place> crowds;
+
+            @Override
+            public boolean hasNext() {
+                return blocks > 0 || places().hasNext();
+            }
+
+            @Override
+            public List<Piece> next() {
+                if (blocks == 0) {
+                    Place place = places().next();
+                    return List.of(new Crowd(place.combination(), request(archive, place).get()));
+                }
+                ByteBuffer in = read(archive, at, Math.min(end - at, LargeSlice.PART_BYTES));
+                List<Piece> whole = new ArrayList<>();
+                do {
+                    whole.add(new Block(bytes(in)));
+                } while (--blocks > 0
+                        && in.remaining() > Integer.BYTES
+                        && in.getInt(in.position()) <= in.remaining() - Integer.BYTES);
+                at += in.position();
+                return whole;
+            }
+
+            private Iterator<Place> places() {
+                if (crowds == null) {
+                    crowds = crowds(at == end ? ByteBuffer.allocate(0) : read(archive, at, end - at), location).stream()
+                            .filter(place -> wanted.crowds().test(place.combination()))
+                            .iterator();
+                }
+                return crowds;
+            }
+        };
+    }
+
+    /** The start of each entry's checksum. It covers the file's name, so that one file cannot pass for another. */
+    CRC32C checksum() {
+        CRC32C checksum = new CRC32C();
+        checksum.update(name.getBytes(US_ASCII));
+        return checksum;
+    }
+
+    private ByteBuffer read(Archive archive, int offset, int length) {
+        return archive.request(file(), offset, length, bytes -> bytes).get();
+    }
+
+    private static int tableStart(ArchivedSlice location) {
+        return HEADER.length + location.usersBytes();
+    }
+
+    /** Reads the rest of the table, after its blocks. */
+    private static List<Place> crowds(ByteBuffer in, ArchivedSlice location) {
+        List<Place> places = new ArrayList<>();
+        for (int at = tableStart(location) + location.tableBytes(); in.hasRemaining(); ) {
+            Combination combination = Combination.parse(new String(bytes(in), US_ASCII));
+            int length = in.getInt();
+            places.add(length == 0 ? new Place(combination, HEADER.length, location.usersBytes()) : new Place(combination, at, length));
+            at += length;
+        }
+        return places;
     }
 
     private ByteBuffer checked(ByteBuffer entry) throws Malformed {
         ByteBuffer body = SetFormat.slice(entry, entry.remaining() - CHECKSUM_BYTES);
-        if (checksum(body.duplicate()) != entry.getInt()) {
-            throw new Malformed("is damaged, or a copy of another: a checksum does not match");
-        }
+        CRC32C checksum = checksum();
+        checksum.update(body.duplicate());
+        matching(checksum, entry);
         return body;
     }
 
-    /** It covers the file's name, so that one file cannot pass for another. */
-    private int checksum(ByteBuffer body) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(name.getBytes(US_ASCII));
-        checksum.update(body);
-        return (int) checksum.getValue();
+    private static ByteBuffer matching(CRC32C checksum, ByteBuffer stored) throws Malformed {
+        if ((int) checksum.getValue() != stored.getInt()) {
+            throw new Malformed("is damaged, or a copy of another: a checksum does not match");
+        }
+        return stored;
     }
 
     private static byte[] bytes(ByteBuffer in) {

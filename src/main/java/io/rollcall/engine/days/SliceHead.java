@@ -34,6 +34,7 @@ public record SliceHead(
         List<String> fields,
         List<Block> small) {
     private static final char CROWD = 'c';
+    private static final int MAX_HELD_BYTES = 12 << 20;
 
     static SliceHead parse(SliceId id, String moves, Response reply) {
         Response location = reply.get(2);
@@ -79,6 +80,20 @@ public record SliceHead(
 
     public boolean has(int flag) {
         return (flags & flag) != 0;
+    }
+
+    /** The same with only some of its fields, and nothing in the archive. */
+    SliceHead inRedis(List<String> some) {
+        return new SliceHead(id, flags, stamp, moves, Optional.empty(), only, few, bitmapBytes, some, List.of());
+    }
+
+    /** Whether a reader must take it in parts. Crowds do not count, since they can be held in a byte for each user. */
+    boolean isLarge(Wanted wanted) {
+        long bytes = wanted.rows() && wanted.archived() ? archived.map(ArchivedSlice::tableBytes).orElse(0) : 0;
+        for (String field : fields) {
+            bytes += isCrowd(field) ? 0 : bytesOf(field);
+        }
+        return bytes > MAX_HELD_BYTES;
     }
 
     /** About what a reader will have to hold. */

@@ -1,5 +1,6 @@
 package io.rollcall.engine.days;
 
+import java.util.Map;
 import io.rollcall.engine.archive.files.Archive;
 import io.rollcall.engine.archive.files.DamagedFile;
 import io.rollcall.engine.rows.Piece;
@@ -65,7 +66,7 @@ public final class SliceReader {
     }
 
     /** What a slice's rows consist of just now. */
-    SliceHead head(SliceId id) {
+    public SliceHead head(SliceId id) {
         return new Reading(id.app(), id.segment(), List.of(id.day()), LocalDate.MAX, Wanted.ALL_ROWS)
                 .heads()
                 .get(0);
@@ -73,19 +74,8 @@ public final class SliceReader {
 
     /** Some of a slice's blocks, or none if any has gone. */
     List<Piece> blocks(SliceHead head, List<String> fields) {
-        SliceHead some = new SliceHead(
-                head.id(),
-                head.flags(),
-                head.stamp(),
-                head.moves(),
-                Optional.empty(),
-                null,
-                Bits.empty(),
-                0,
-                fields,
-                List.of());
-        return new SliceFetch(calls, archive, Wanted.ALL_ROWS, List.of(some))
-                .await().stream().flatMap(slice -> slice.pieces().stream()).toList();
+        return new SliceFetch(calls, archive, Wanted.ALL_ROWS, List.of(head.inRedis(fields)))
+                .await().stream().flatMap(slice -> slice.held().stream()).toList();
     }
 
     private final class Reading {
@@ -118,9 +108,14 @@ public final class SliceReader {
         }
 
         private void deliver(Queue<SliceHead> heads, Consumer<Slice> reader) {
-            for (SliceFetch next = fetch(heads); next != null; ) {
-                SliceFetch current = next;
-                next = heads.isEmpty() ? null : fetch(heads);
+            for (SliceFetch next = null; next != null || !heads.isEmpty(); ) {
+                if (next == null && heads.element().isLarge(wanted)) {
+                    reader.accept(inParts(heads.remove()));
+                    done++;
+                    continue;
+                }
+                SliceFetch current = next == null ? fetch(heads) : next;
+                next = canFetch(heads) ? fetch(heads) : null;
                 List<Slice> slices = await(current);
                 if (slices.isEmpty()) {
                     return;
@@ -142,10 +137,20 @@ public final class SliceReader {
             }
         }
 
+        private Slice inParts(SliceHead head) {
+            Reading again = new Reading(app, segment, List.of(head.id().day()), needed, wanted);
+            return new Slice(head, Map.of(), List.of(), List.of(),
+                    () -> new LargeSlice(calls, archive, wanted, head, () -> again.heads().get(0)));
+        }
+
+        private boolean canFetch(Queue<SliceHead> heads) {
+            return !heads.isEmpty() && !heads.element().isLarge(wanted);
+        }
+
         private SliceFetch fetch(Queue<SliceHead> heads) {
             List<SliceHead> run = new ArrayList<>();
             long bytes = 0;
-            for (int files = 0; !heads.isEmpty() && bytes < RUN_BYTES && files < RUN_FILES; ) {
+            for (int files = 0; canFetch(heads) && bytes < RUN_BYTES && files < RUN_FILES; ) {
                 SliceHead head = heads.remove();
                 run.add(head);
                 bytes += wanted.leaveLarge() ? head.bytes(wanted) / 8 : head.bytes(wanted);

@@ -68,7 +68,7 @@ public final class SliceEditor {
      * Blocks.
      *
      * @param irreplaceable false if it would be done again after Redis had lost it
-     * @param before is shown all pieces before anything is taken out of them
+     * @param before is shown the pieces, some at a time, before anything is taken out of them
      */
     public void edit(SliceId id, RowEdit rows, boolean irreplaceable, BiConsumer<SliceHead, Collection<Piece>> before) {
         Edit edit = new Edit(rows, irreplaceable, before);
@@ -86,6 +86,16 @@ public final class SliceEditor {
     private boolean editRedis(SliceId id, Edit edit) {
         Runnable continuity = calls.continuity();
         Slice slice = reader.read(id, Wanted.ALL_ROWS.inRedis());
+        for (Slice part : slice.parts()) {
+            if (!editPart(part, edit, continuity)) {
+                return false;
+            }
+        }
+        return slice.head().only() != null || !slice.head().has(SegmentDays.IN_REDIS) || reconcile(id, edit);
+    }
+
+    private boolean editPart(Slice slice, Edit edit, Runnable continuity) {
+        SliceId id = slice.head().id();
         edit.before().accept(slice.head(), slice.inRedis().values());
         for (Map.Entry<String, Piece> stored : slice.inRedis().entrySet()) {
             Piece piece = stored.getValue();
@@ -104,13 +114,9 @@ public final class SliceEditor {
             }
             continuity.run();
             if (!subtract(slice.head(), stored.getKey(), leaving, edit)) {
-                return false;
-            }
-        }
-        return slice.head().only() != null || !slice.head().has(SegmentDays.IN_REDIS) || reconcile(id, edit);
-    }
+                return false; } } return true; }
 
-    /** Makes everyone the users of the rows. */
+ /** Makes everyone the users of the rows. */
     private boolean reconcile(SliceId id, Edit edit) {
         Slice everyone = reader.read(id, Wanted.EVERYONE.inRedis());
         Bits withRows = reader.read(id, Wanted.ALL_ROWS.inRedis()).users();
@@ -130,12 +136,16 @@ public final class SliceEditor {
     }
 
     private boolean editArchive(SliceId id, Edit edit) {
+        if (reader.head(id).archived().isEmpty()) {
+            return true;
+        }
         Slice slice = reader.read(id, Wanted.ALL_ROWS);
-        edit.before().accept(slice.head(), slice.elsewhere());
-        List<Piece> left = slice.elsewhere().stream()
-                .flatMap(piece -> edit.rows().apply(piece).stream())
-                .toList();
-        return left.equals(slice.elsewhere()) || archiver.replace(slice.head(), left);
+        boolean changes = false;
+        for (Slice part : slice.parts()) {
+            edit.before().accept(part.head(), part.elsewhere());
+            changes = changes || part.elsewhere().stream().anyMatch(piece -> !edit.rows().apply(piece).equals(List.of(piece)));
+        }
+        return !changes || archiver.replace(slice, edit.rows());
     }
 
     private boolean subtract(SliceHead head, String field, Bits users, Edit edit) {

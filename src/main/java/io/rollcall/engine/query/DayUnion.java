@@ -31,7 +31,7 @@ record DayUnion(List<String> keys, Bits rest, boolean archived) {
         slices.read(index, segment, days, needed, Wanted.of(index.filter()).leavingLarge(), slice -> {
             keys.addAll(slice.keysLeft());
             slice.pieces().forEach(piece -> selector.select(piece, group -> rest));
-            archived[0] |= !slice.elsewhere().isEmpty();
+            archived[0] |= slice.head().archived().isPresent();
         });
         return new DayUnion(keys, rest.bits(), archived[0]);
     }

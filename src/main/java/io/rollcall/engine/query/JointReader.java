@@ -89,7 +89,7 @@ public final class JointReader {
             Wanted wanted =
                     selections.get(0).needsRows() ? new Wanted(true, this::matches, true, false) : Wanted.EVERYONE;
             slices.read(selections.get(0).index(), segment, days, needed, wanted, slice -> {
-                List<Piece> pieces = slice.pieces();
+                Iterable<Piece> pieces = slice.pieces();
                 for (int i = 0; i < places.size(); i++) {
                     usersOn.apply(slice.day()).set(places.get(i), groups(i, pieces));
                 }
@@ -101,7 +101,7 @@ public final class JointReader {
             return selections.stream().anyMatch(selection -> selection.matches(combination));
         }
 
-        private List<Bits> groups(int i, List<Piece> pieces) {
+        private List<Bits> groups(int i, Iterable<Piece> pieces) {
             List<Union> groups = Stream.generate(Union::new)
                     .limit(selections.get(i).split().groups())
                     .toList();

@@ -72,7 +72,7 @@ public final class RowSelector {
     }
 
     /** The users of the matching rows. */
-    public Bits users(List<Piece> pieces) {
+    public Bits users(Iterable<Piece> pieces) {
         Union users = new Union();
         pieces.forEach(piece -> select(piece, group -> users));
         return users.bits();

@@ -67,7 +67,7 @@ final class BackupFile {
         var bytes = new ByteArrayOutputStream();
         var checksum = new CRC32C();
         var out = new DataOutputStream(new CheckedOutputStream(bytes, checksum));
-        out.writeBytes("rollcall-backup 2\n");
+        out.writeBytes(BackupWriter.MAGIC + BackupWriter.VERSION + "\n");
         for (var record : records) {
             out.writeInt(record.length);
             out.write(record);

@@ -1,5 +1,10 @@
 package io.rollcall.engine.archive.files;
 
+import org.apache.commons.io.function.IOSupplier;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Counter;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.quarkus.logging.Log;
@@ -44,9 +49,14 @@ public final class Archive {
     }
 
     private final Optional<Blobs> blobs;
+ private final Counter written;
 
-    Archive(ArchiveSettings settings, Instance<S3Client> s3) {
+    Archive(ArchiveSettings settings, Instance<S3Client> s3, MeterRegistry meters) {
         blobs = settings.uri().map(uri -> open(uri, s3));
+        written = Counter.builder("rollcall.archive.written")
+                .baseUnit("bytes")
+                .description("What this instance has uploaded to the archive")
+                .register(meters);
     }
 
     public boolean configured() {
@@ -54,7 +64,13 @@ public final class Archive {
     }
 
     public void put(ArchiveFile file, byte[] content) {
-        change(to -> to.put(file.path(), content));
+        put(file, () -> new ByteArrayInputStream(content), content.length);
+    }
+
+    /** @param content may be opened more than once */
+    public void put(ArchiveFile file, IOSupplier<InputStream> content, int length) {
+        change(to -> to.put(file.path(), content, length));
+        written.increment(length);
     }
 
     /** Asks for some bytes of a file, which the result waits for and decodes. Several requests may be under way at once. */

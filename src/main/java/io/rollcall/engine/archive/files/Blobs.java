@@ -1,12 +1,14 @@
 package io.rollcall.engine.archive.files;
 
+import org.apache.commons.io.function.IOSupplier;
+import java.io.InputStream;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 
 /** Immutable blobs, under paths with slashes. A missing one is a {@link java.nio.file.NoSuchFileException}. */
 sealed interface Blobs extends AutoCloseable permits Directory, Bucket {
     /** Returns when the blob would outlive a power cut. */
-    void put(String path, byte[] content) throws IOException;
+    void put(String path, IOSupplier<InputStream> content, int length) throws IOException;
 
     /** Asks for some bytes, which the result waits for. They are fewer where the blob ends early. */
     Callable<byte[]> request(String path, int offset, int length);

@@ -1,5 +1,8 @@
 package io.rollcall.engine.archive.files;
 
+import java.nio.channels.Channels;
+import org.apache.commons.io.function.IOSupplier;
+import java.io.InputStream;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -18,10 +21,13 @@ import org.apache.commons.io.file.PathUtils;
 /** Blobs as files. Nothing reads a file until it is whole, so it is written in place. */
 record Directory(Path root) implements Blobs {
     @Override
-    public void put(String path, byte[] content) throws IOException {
+    public void put(String path, IOSupplier<InputStream> content, int length) throws IOException {
         Path file = mounted().resolve(path);
         Files.createDirectories(file.getParent());
-        Files.write(file, content, CREATE, WRITE, SYNC);
+        try (InputStream in = content.get(); FileChannel out = FileChannel.open(file, CREATE, WRITE)) {
+            in.transferTo(Channels.newOutputStream(out));
+            out.force(true);
+        }
         for (Path entry = file; !entry.equals(root); entry = entry.resolve("..").normalize()) {
             try (FileChannel parent = FileChannel.open(entry.getParent())) {
                 parent.force(true);
