@@ -1,14 +1,5 @@
 package io.rollcall.engine.archive;
 
-import io.rollcall.engine.rows.RowEdit;
-import io.rollcall.engine.days.SliceFileWriter;
-import java.util.function.ToIntFunction;
-import java.util.Iterator;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Path;
-import io.rollcall.engine.journal.Instance;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.rollcall.engine.archive.files.Archive;
 import io.rollcall.engine.archive.files.ArchiveSettings;
 import io.rollcall.engine.days.ArchivedSlice;
@@ -16,13 +7,15 @@ import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.days.Slice;
 import io.rollcall.engine.days.SliceFile;
+import io.rollcall.engine.days.SliceFileWriter;
 import io.rollcall.engine.days.SliceHead;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.days.SliceReader;
 import io.rollcall.engine.days.Wanted;
+import io.rollcall.engine.journal.Instance;
 import io.rollcall.engine.rows.Block;
-import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;
+import io.rollcall.engine.rows.RowEdit;
 import io.rollcall.engine.version1.Version1Days;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.redis.Call;
@@ -32,10 +25,14 @@ import io.rollcall.platform.time.DayNumbers;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToIntFunction;
+import org.apache.commons.io.FileUtils;
 
 /**
  * Writes and deletes the archive's files. Methods block.
@@ -95,7 +92,9 @@ public final class Archiver {
     /** Gives a slice a file of what is left of its archived pieces, or none. Returns false if it has had another since. */
     public boolean replace(Slice slice, RowEdit edit) {
         ToIntFunction<SliceFileWriter> editing = file -> {
-            slice.parts().forEach(part -> part.elsewhere().forEach(piece -> edit.apply(piece).forEach(file::add)));
+            slice.parts()
+                    .forEach(part ->
+                            part.elsewhere().forEach(piece -> edit.apply(piece).forEach(file::add)));
             return 0;
         };
         return publish(slice.head(), editing, "", () -> {});
@@ -163,7 +162,8 @@ public final class Archiver {
     /** @param fill gives the file its pieces, and returns the flags that the slice then needs */
     private boolean publish(SliceHead head, ToIntFunction<SliceFileWriter> fill, String absorbed, Runnable checkpoint) {
         SliceId id = head.id();
-        Call change = id.call(SWITCH).arg(head.archived().map(ArchivedSlice::text).orElse(""));
+        Call change =
+                id.call(SWITCH).arg(head.archived().map(ArchivedSlice::text).orElse(""));
         noteLitter(id.app());
         SliceFile file = SliceFile.fresh(id);
         try (SliceFileWriter content = new SliceFileWriter(file, scratch)) {

@@ -1,6 +1,5 @@
 package io.rollcall.engine.days;
 
-import org.jspecify.annotations.Nullable;
 import io.quarkus.logging.Log;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.model.Combination;
@@ -31,6 +30,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compacts the tails of slices. Every write adds a small block; compacting packs those into few, drops repeats, and turns
@@ -160,7 +160,11 @@ public final class Compactor {
 
     /** The same for the rows of one pass of many. A pass that meets too many combinations makes way for two. */
     private void repack(
-            List<Piece> blocks, int passes, int pass, Predicate<Combination> crowded, ObjIntConsumer<List<Piece>> taker) {
+            List<Piece> blocks,
+            int passes,
+            int pass,
+            Predicate<Combination> crowded,
+            ObjIntConsumer<List<Piece>> taker) {
         Rows rows = gather(blocks, passes, pass);
         if (rows == null) {
             repack(blocks, 2 * passes, pass, crowded, taker);
@@ -176,7 +180,9 @@ public final class Compactor {
         Rows rows = new Rows(numbers);
         for (Piece block : blocks) {
             RowCursor row = block.rows();
-            long[] hashes = passes == 1 ? new long[row.names().size()] : row.names().stream().mapToLong(Combination::hashOf).toArray();
+            long[] hashes = passes == 1
+                    ? new long[row.names().size()]
+                    : row.names().stream().mapToLong(Combination::hashOf).toArray();
             while (row.next()) {
                 long hash = 0;
                 for (int n = 0; n < row.parts(); n++) {

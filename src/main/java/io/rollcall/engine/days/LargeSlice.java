@@ -52,7 +52,8 @@ final class LargeSlice implements Iterator<Slice> {
     public boolean hasNext() {
         for (int tries = 1; next == null && !fetch(); tries++) {
             if (tries == MAX_TRIES) {
-                throw new Busy("the day %s keeps changing while it is read; ask again shortly".formatted(head.id().day()));
+                throw new Busy("the day %s keeps changing while it is read; ask again shortly"
+                        .formatted(head.id().day()));
             }
             head = heads.get();
             plan();

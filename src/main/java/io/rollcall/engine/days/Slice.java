@@ -1,7 +1,5 @@
 package io.rollcall.engine.days;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.StreamSupport;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.Union;
@@ -9,6 +7,8 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One segment of one day, as it was read. It is the union of all its pieces and keys. One that is too large to hold has
@@ -18,7 +18,12 @@ import java.util.stream.Stream;
  * @param elsewhere from the archive
  * @param keysLeft the bitmaps that were {@link Wanted#leaveLarge left} in Redis
  */
-public record Slice(SliceHead head, Map<String, Piece> inRedis, List<Piece> elsewhere, List<String> keysLeft, @Nullable Iterable<Slice> unfetched) {
+public record Slice(
+        SliceHead head,
+        Map<String, Piece> inRedis,
+        List<Piece> elsewhere,
+        List<String> keysLeft,
+        @Nullable Iterable<Slice> unfetched) {
     /** Stands for the field of the bitmap of everyone. */
     public static final String EVERYONE = "";
 

@@ -1,12 +1,7 @@
 package io.rollcall.engine.days;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Iterator;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.rollcall.engine.archive.files.Archive;
 import io.rollcall.engine.archive.files.ArchiveFile;
 import io.rollcall.engine.archive.files.Malformed;
@@ -16,15 +11,14 @@ import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.sets.Bits;
-import io.rollcall.engine.sets.Union;
 import io.rollcall.platform.redis.Stamps;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One slice in the archive, version 2: a header, and then entries that can each be read and checked alone. They are
@@ -74,10 +68,12 @@ public record SliceFile(SliceId id, String name) {
         for (int at = tableStart(location); at < end; at += LargeSlice.PART_BYTES) {
             checksum.update(read(archive, at, Math.min(end - at, LargeSlice.PART_BYTES)));
         }
-        archive.request(file(), end, CHECKSUM_BYTES, stored -> matching(checksum, stored)).get();
+        archive.request(file(), end, CHECKSUM_BYTES, stored -> matching(checksum, stored))
+                .get();
 
         return new Iterator<>() {
-            private int blocks = read(archive, tableStart(location), Integer.BYTES).getInt();
+            private int blocks =
+                    read(archive, tableStart(location), Integer.BYTES).getInt();
             private int at = tableStart(location) + Integer.BYTES;
             private @Nullable Iterator<Place> crowds;
 
@@ -90,7 +86,8 @@ public record SliceFile(SliceId id, String name) {
             public List<Piece> next() {
                 if (blocks == 0) {
                     Place place = places().next();
-                    return List.of(new Crowd(place.combination(), request(archive, place).get()));
+                    return List.of(new Crowd(
+                            place.combination(), request(archive, place).get()));
                 }
                 ByteBuffer in = read(archive, at, Math.min(end - at, LargeSlice.PART_BYTES));
                 List<Piece> whole = new ArrayList<>();
@@ -135,7 +132,10 @@ public record SliceFile(SliceId id, String name) {
         for (int at = tableStart(location) + location.tableBytes(); in.hasRemaining(); ) {
             Combination combination = Combination.parse(new String(bytes(in), US_ASCII));
             int length = in.getInt();
-            places.add(length == 0 ? new Place(combination, HEADER.length, location.usersBytes()) : new Place(combination, at, length));
+            places.add(
+                    length == 0
+                            ? new Place(combination, HEADER.length, location.usersBytes())
+                            : new Place(combination, at, length));
             at += length;
         }
         return places;

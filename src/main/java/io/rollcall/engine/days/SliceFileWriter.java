@@ -53,7 +53,8 @@ public final class SliceFileWriter implements AutoCloseable {
     public void add(Piece piece) {
         everyone.add(piece.users());
         if (piece instanceof Crowd crowd) {
-            crowds.computeIfAbsent(crowd.combination(), key -> new ArrayList<>()).add(crowd.compact());
+            crowds.computeIfAbsent(crowd.combination(), key -> new ArrayList<>())
+                    .add(crowd.compact());
             return;
         }
         try {

@@ -89,7 +89,9 @@ public record SliceHead(
 
     /** Whether a reader must take it in parts. Crowds do not count, since they can be held in a byte for each user. */
     boolean isLarge(Wanted wanted) {
-        long bytes = wanted.rows() && wanted.archived() ? archived.map(ArchivedSlice::tableBytes).orElse(0) : 0;
+        long bytes = wanted.rows() && wanted.archived()
+                ? archived.map(ArchivedSlice::tableBytes).orElse(0)
+                : 0;
         for (String field : fields) {
             bytes += isCrowd(field) ? 0 : bytesOf(field);
         }

@@ -1,10 +1,8 @@
 package io.rollcall.engine.days;
 
-import java.util.Map;
 import io.rollcall.engine.archive.files.Archive;
 import io.rollcall.engine.archive.files.DamagedFile;
 import io.rollcall.engine.rows.Piece;
-import io.rollcall.engine.sets.Bits;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.ids.Position;
@@ -19,7 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -139,8 +137,13 @@ public final class SliceReader {
 
         private Slice inParts(SliceHead head) {
             Reading again = new Reading(app, segment, List.of(head.id().day()), needed, wanted);
-            return new Slice(head, Map.of(), List.of(), List.of(),
-                    () -> new LargeSlice(calls, archive, wanted, head, () -> again.heads().get(0)));
+            return new Slice(
+                    head,
+                    Map.of(),
+                    List.of(),
+                    List.of(),
+                    () -> new LargeSlice(
+                            calls, archive, wanted, head, () -> again.heads().get(0)));
         }
 
         private boolean canFetch(Queue<SliceHead> heads) {

@@ -114,9 +114,13 @@ public final class SliceEditor {
             }
             continuity.run();
             if (!subtract(slice.head(), stored.getKey(), leaving, edit)) {
-                return false; } } return true; }
+                return false;
+            }
+        }
+        return true;
+    }
 
- /** Makes everyone the users of the rows. */
+    /** Makes everyone the users of the rows. */
     private boolean reconcile(SliceId id, Edit edit) {
         Slice everyone = reader.read(id, Wanted.EVERYONE.inRedis());
         Bits withRows = reader.read(id, Wanted.ALL_ROWS.inRedis()).users();
@@ -143,7 +147,9 @@ public final class SliceEditor {
         boolean changes = false;
         for (Slice part : slice.parts()) {
             edit.before().accept(part.head(), part.elsewhere());
-            changes = changes || part.elsewhere().stream().anyMatch(piece -> !edit.rows().apply(piece).equals(List.of(piece)));
+            changes = changes
+                    || part.elsewhere().stream()
+                            .anyMatch(piece -> !edit.rows().apply(piece).equals(List.of(piece)));
         }
         return !changes || archiver.replace(slice, edit.rows());
     }

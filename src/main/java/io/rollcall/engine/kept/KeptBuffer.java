@@ -151,7 +151,8 @@ public final class KeptBuffer {
                 block.content(),
                 RunWriter.firstArrival(groups, 1),
                 today,
-                stored.hasIds() ? IdClaims.of(slice.id.day(), groups) : new byte[0], IdClaims.users(groups))));
+                stored.hasIds() ? IdClaims.of(slice.id.day(), groups) : new byte[0],
+                IdClaims.users(groups))));
         slice.sorter.sort(slice.ofImport, run::add);
         run.finish();
     }

@@ -18,6 +18,7 @@ import io.rollcall.platform.redis.Script;
 import io.rollcall.platform.redis.Topology;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -145,14 +146,7 @@ public final class KeptEdits {
         if (found) {
             copies.drain();
             calls.replicated().await().indefinitely();
-            KeptRewrites.Rewrite rewrite = begin(from, blocks);
-            for (SliceCursor slice = read(from, blocks); slice.next(); ) {
-                if (!users.contains(slice.user())) {
-                    rewrite.add(slice.group());
-                }
-            }
-            rewrite.replace(blocks, Outcome.MOVED);
-            compactor.wrote(from);
+            rewrite(from, blocks, (group, copy) -> users.contains(group.user()), Outcome.MOVED);
         }
     }
 
@@ -173,16 +167,18 @@ public final class KeptEdits {
     }
 
     private void remove(SliceId id, List<StoredBlock> blocks, BiPredicate<Group, Copy> goes) {
-        if (!any(id, blocks, group -> group.copies().stream().anyMatch(copy -> goes.test(group, copy)))) {
-            return;
+        if (any(id, blocks, group -> group.copies().stream().anyMatch(copy -> goes.test(group, copy)))) {
+            rewrite(id, blocks, goes, Outcome.REMOVED);
         }
+    }
+
+    private void rewrite(SliceId id, List<StoredBlock> blocks, BiPredicate<Group, Copy> goes, Outcome outcome) {
         KeptRewrites.Rewrite rewrite = begin(id, blocks);
         BlockCutter freed = freeing(id);
         for (SliceCursor slice = read(id, blocks); slice.next(); ) {
             Group group = slice.group();
-            List<Copy> left = group.copies().stream()
-                    .filter(copy -> !goes.test(group, copy))
-                    .toList();
+            List<Copy> left = new ArrayList<>(group.copies());
+            left.removeIf(copy -> goes.test(group, copy));
             rewrite.add(group.with(left));
             if (left.size() < group.copies().size()) {
                 Set<Long> held =
@@ -193,7 +189,7 @@ public final class KeptEdits {
             }
         }
         freed.finish();
-        rewrite.replace(blocks, Outcome.REMOVED);
+        rewrite.replace(blocks, outcome);
         compactor.wrote(id);
     }
 

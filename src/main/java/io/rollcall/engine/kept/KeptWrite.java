@@ -11,7 +11,8 @@ import io.rollcall.platform.redis.Script;
  * @param claims with {@code users}, see {@link io.rollcall.engine.kept.blocks.IdClaims}
  */
 @SuppressWarnings("ArrayRecordComponent") // It is only passed on.
-public record KeptWrite(SliceId slice, String field, byte[] block, int unsettled, int today, byte[] claims, byte[] users) {
+public record KeptWrite(
+        SliceId slice, String field, byte[] block, int unsettled, int today, byte[] claims, byte[] users) {
     /** How many {@link #appendTo} adds. */
     public static final int ARGUMENTS = 6;
 

@@ -123,7 +123,8 @@ public final class AppChanges {
     private boolean hasData(App app, Predicate<String> kinds) {
         return keys.pages(app.keyPattern())
                 .flatMap(List::stream)
-                .filter(key -> !key.endsWith(":ids:home"))
+                .filter(key ->
+                        !key.endsWith(":ids:home") && !key.endsWith(":kept:segments") && !key.contains(":kept:ids:"))
                 .map(key -> key.split(":", 5)[3].replace("home", "ids"))
                 .anyMatch(kinds.and(kind -> !LEFT_BY_UNDO.contains(kind)));
     }

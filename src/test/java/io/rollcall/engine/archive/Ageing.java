@@ -1,13 +1,13 @@
 package io.rollcall.engine.archive;
 
-import io.rollcall.engine.deletion.KeptRemovals;
-import io.rollcall.platform.ids.Erasable;
 import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.rollcall.engine.deletion.DayErasure;
+import io.rollcall.engine.deletion.KeptRemovals;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.ids.Dictionary;
+import io.rollcall.platform.ids.Erasable;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.testing.AppKeys;
 import io.rollcall.testing.TestApp;
@@ -83,7 +83,7 @@ public final class Ageing {
         var found = apps.get(app.name());
         var user = UserId.parse(id);
         var position = dictionary.find(found, user).await().indefinitely().orElse(null);
- erasures.forEach(erasure -> erasure.erase(found, user, position));
+        erasures.forEach(erasure -> erasure.erase(found, user, position));
     }
 
     /** The app's files in the archive. */

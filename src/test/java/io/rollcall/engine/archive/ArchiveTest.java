@@ -3,7 +3,6 @@ package io.rollcall.engine.archive;
 import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.quarkus.test.junit.QuarkusTest;
@@ -232,7 +231,7 @@ class ArchiveTest {
         assertEquals(2, app.count("dau?event=pay&date=" + day));
         ageing.settle(app);
         assertEquals(4, Ageing.files(app).size(), "the rows and the kept events of two segments");
- assertEquals(List.of(), first.stream().filter(Files::exists).toList());
+        assertEquals(List.of(), first.stream().filter(Files::exists).toList());
         assertEquals(List.of("8", FAR), Ageing.members(app, day));
     }
 

@@ -1,12 +1,9 @@
 package io.rollcall.engine.archive.files;
 
-import org.apache.commons.io.function.IOSupplier;
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Counter;
 import static io.rollcall.platform.errors.Refusal.quote;
 
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.logging.Log;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.configuration.ConfigurationException;
@@ -14,7 +11,9 @@ import io.rollcall.platform.errors.Unavailable;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -28,6 +27,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOSupplier;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /**
@@ -49,7 +49,7 @@ public final class Archive {
     }
 
     private final Optional<Blobs> blobs;
- private final Counter written;
+    private final Counter written;
 
     Archive(ArchiveSettings settings, Instance<S3Client> s3, MeterRegistry meters) {
         blobs = settings.uri().map(uri -> open(uri, s3));

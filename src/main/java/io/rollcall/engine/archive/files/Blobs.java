@@ -1,9 +1,9 @@
 package io.rollcall.engine.archive.files;
 
-import org.apache.commons.io.function.IOSupplier;
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.concurrent.Callable;
+import org.apache.commons.io.function.IOSupplier;
 
 /** Immutable blobs, under paths with slashes. A missing one is a {@link java.nio.file.NoSuchFileException}. */
 sealed interface Blobs extends AutoCloseable permits Directory, Bucket {

@@ -1,14 +1,10 @@
 package io.rollcall.engine.archive.files;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.Semaphore;
-import io.quarkus.logging.Log;
-import org.apache.commons.io.function.IOSupplier;
-import java.io.InputStream;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.quarkus.logging.Log;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -17,8 +13,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IOSupplier;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
@@ -69,7 +69,9 @@ final class Bucket implements Blobs {
 
     @Override
     public void put(String path, IOSupplier<InputStream> content, int length) {
-        s3.putObject(put -> put.bucket(bucket).key(prefix + path), RequestBody.fromContentProvider(content.asSupplier()::get, length, "application/octet-stream"));
+        s3.putObject(
+                put -> put.bucket(bucket).key(prefix + path),
+                RequestBody.fromContentProvider(content.asSupplier()::get, length, "application/octet-stream"));
     }
 
     @Override
@@ -115,7 +117,8 @@ final class Bucket implements Blobs {
         threads.shutdownNow();
     }
 
-    private byte[] await(CompletableFuture<byte[]> bytes) throws ExecutionException, InterruptedException, TimeoutException {
+    private byte[] await(CompletableFuture<byte[]> bytes)
+            throws ExecutionException, InterruptedException, TimeoutException {
         for (long left = untilSilent(); left > 0 || bytes.isDone(); left = untilSilent()) {
             try {
                 return bytes.get(left, TimeUnit.NANOSECONDS);

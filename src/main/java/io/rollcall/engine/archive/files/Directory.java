@@ -1,14 +1,12 @@
 package io.rollcall.engine.archive.files;
 
-import java.nio.channels.Channels;
-import org.apache.commons.io.function.IOSupplier;
-import java.io.InputStream;
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -17,6 +15,7 @@ import java.util.Arrays;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.function.IOSupplier;
 
 /** Blobs as files. Nothing reads a file until it is whole, so it is written in place. */
 record Directory(Path root) implements Blobs {
@@ -24,7 +23,8 @@ record Directory(Path root) implements Blobs {
     public void put(String path, IOSupplier<InputStream> content, int length) throws IOException {
         Path file = mounted().resolve(path);
         Files.createDirectories(file.getParent());
-        try (InputStream in = content.get(); FileChannel out = FileChannel.open(file, CREATE, WRITE)) {
+        try (InputStream in = content.get();
+                FileChannel out = FileChannel.open(file, CREATE, WRITE)) {
             in.transferTo(Channels.newOutputStream(out));
             out.force(true);
         }
