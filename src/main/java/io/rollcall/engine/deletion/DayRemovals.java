@@ -90,16 +90,14 @@ public final class DayRemovals {
             tombstones.leave(app, removal);
         }
         // Otherwise a merge could bring rows to a segment that has been seen to.
-        try (Leases.Lease merging = leases.await(MergeBacklog.lease(app))) {
+        try (Leases.Lease merging = leases.await(MergeBacklog.lease(app));
+                Revisions.Deletion deletion = revisions.deleting(app)) {
             if (removal instanceof Removal.OfImport undone) {
                 links.removeImport(app, undone.id());
             }
             DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
             index.segments().forEach(segment -> remove(index, segment, removal));
             kept.remove(app, removal);
-        } finally {
-            // Instances that remember having stored one of these events must store it again.
-            revisions.advance();
         }
         removed.fire(new Removed(app, removal));
         unusedNames.free(app, removal);

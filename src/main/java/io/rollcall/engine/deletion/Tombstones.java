@@ -193,7 +193,7 @@ public final class Tombstones {
     private void leave(App app, String note, long at) {
         calls.await(LEAVE.on(Partitions.HOME).arg(key(app)).arg(note).arg(at).arg(at - KEPT.toMillis()));
         remember(app.incarnation(), note, at);
-        revisions.advance();
+        revisions.advance(app);
         calls.replicated().await().indefinitely();
     }
 

@@ -71,7 +71,7 @@ final class UnusedNames {
             return;
         }
         vocabulary.remove(app, unmet);
-        revisions.advance();
+        revisions.advance(app);
 
         // From the new revision on, a writer adds its names again. One that wrote just before it has not.
         Set<String> back = new HashSet<>(unmet);

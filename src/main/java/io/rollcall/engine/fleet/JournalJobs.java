@@ -153,11 +153,7 @@ final class JournalJobs {
     }
 
     private void checkMarks() {
-        recorder.queue()
-                .check(recorder.end())
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join();
+        calls.await(recorder.queue().check(recorder.end()));
     }
 
     /** Nothing ages in an outage: however long it lasts, Redis may come back without its last writes. */

@@ -11,6 +11,7 @@ import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
+import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.ids.Assignments;
 import io.rollcall.platform.redis.RedisCalls;
@@ -52,6 +53,7 @@ public final class Replay {
     private final Compactor compactor;
     private final KeptCompactor keeping;
     private final Linker linker;
+    private final Revisions revisions;
     private final StoreVersion version;
     private final jakarta.enterprise.event.Event<EventsLost> lost;
 
@@ -68,6 +70,7 @@ public final class Replay {
             Compactor compactor,
             KeptCompactor keeping,
             Linker linker,
+            Revisions revisions,
             StoreVersion version,
             jakarta.enterprise.event.Event<EventsLost> lost) {
         this.recorder = recorder;
@@ -83,6 +86,7 @@ public final class Replay {
         this.compactor = compactor;
         this.keeping = keeping;
         this.linker = linker;
+        this.revisions = revisions;
         this.version = version;
         this.lost = lost;
     }
@@ -102,7 +106,7 @@ public final class Replay {
             return;
         }
         try {
-            RoundWriter writer = await(resume());
+            RoundWriter writer = calls.await(resume());
             if (version.current()) {
                 new Attempt(writer).run();
             } else if (version.waiting()) {
@@ -123,18 +127,11 @@ public final class Replay {
                         .mapToObj(
                                 lane -> LaneWriter.resume(calls, instance.id(), lane, topology.lanes(), journal.end()))
                         .toList())
-                .map(lanes -> new RoundWriter(lanes.list(), topology, assignments, compactor, keeping));
+                .map(lanes -> new RoundWriter(lanes.list(), topology, assignments, compactor, keeping, revisions));
     }
 
     private Optional<App> appOf(Batch batch) {
         return apps.cached(batch.app()).filter(batch::belongsTo);
-    }
-
-    private static <T> T await(Future<T> future) {
-        return Uni.createFrom()
-                .completionStage(future.toCompletionStage())
-                .await()
-                .indefinitely();
     }
 
     private final class Attempt {
@@ -184,7 +181,7 @@ public final class Replay {
                 lost.fire(new EventsLost("Redis lacks events that lay in a damaged part of the journal"));
             }
             send(to);
-            await(inFlight);
+            calls.await(inFlight);
         }
 
         private void gather(App app, Batch batch) {
@@ -208,7 +205,7 @@ public final class Replay {
                 // It goes by what Redis holds: the links that came before and, for a link's reach, the events too.
                 if (linksUnderWay || Linker.hasReach(links)) {
                     send(gathered);
-                    await(inFlight);
+                    calls.await(inFlight);
                     linksUnderWay = false;
                 }
                 Linker.Readied readied = linker.ready(app, kept, links).await().indefinitely();
@@ -222,7 +219,7 @@ public final class Replay {
 
         /** Sends the chunk without waiting for it, so that the next one is read meanwhile. */
         private void send(long end) {
-            await(inFlight);
+            calls.await(inFlight);
             int events = chunkEvents;
             inFlight = writer.write(chunk, end, true, () -> {}).map(done -> {
                 queue.replayed(events);

@@ -30,7 +30,7 @@ final class Round {
     final App app;
     final Placer placer;
 
-    private final RecentWrites.OfApp recent;
+    private final RecentWrites.Share recent;
     private final Compactor compactor;
     private final SliceBuffer slices;
     private final KeptBuffer kept;

@@ -3,6 +3,7 @@ package io.rollcall.engine.ingest;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.platform.app.App;
+import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.ids.Assignments;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.redis.Topology;
@@ -28,19 +29,24 @@ final class RoundWriter {
     private final Assignments assignments;
     private final Compactor compactor;
     private final KeptCompactor keeping;
-    private RecentWrites recent = new RecentWrites();
+    private final Revisions revisions;
+    private RecentWrites recent;
+    private long disruptions;
 
     RoundWriter(
             List<LaneWriter> lanes,
             Topology topology,
             Assignments assignments,
             Compactor compactor,
-            KeptCompactor keeping) {
+            KeptCompactor keeping,
+            Revisions revisions) {
         this.lanes = lanes;
         this.topology = topology;
         this.assignments = assignments;
         this.compactor = compactor;
         this.keeping = keeping;
+        this.revisions = revisions;
+        recent = new RecentWrites(revisions::of);
     }
 
     /** The journal position before which every lane has all its events. */
@@ -53,16 +59,18 @@ final class RoundWriter {
     }
 
     /**
-     * Writes some events. After a {@link LaneWriter.NewRevision} the round may be given again, if its events are still right
-     * to write; after any other failure this writer is of no more use.
+     * Writes some events. After a {@link LaneWriter.NewRevision} the same round may be given again, once the apps have been
+     * reloaded; after any other failure this writer is of no more use.
      *
      * @param end the journal position before which all events are then stored
      * @param everyLane whether to check and move the marks of the lanes with no event too
      * @param onTaken runs whenever Redis has taken a call
      */
     Future<Void> write(List<DatedEvents.Run> runs, long end, boolean everyLane, Runnable onTaken) {
-        if (recent.isWornOut()) {
-            recent = new RecentWrites();
+        // A failover may have lost an app's new revision.
+        if (recent.isWornOut() || disruptions != topology.disruptions()) {
+            disruptions = topology.disruptions();
+            recent = new RecentWrites(revisions::of);
         }
         IdentityHashMap<App, Round> rounds = new IdentityHashMap<>(2);
         runs.forEach(run -> rounds.computeIfAbsent(run.of().app, app -> new Round(app, recent, compactor, keeping))
@@ -86,10 +94,7 @@ final class RoundWriter {
             }
         }
         return found.compose(all -> store(rounds.values(), end, everyLane, onTaken))
-                .recover(failure -> {
-                    recent = new RecentWrites();
-                    return Future.failedFuture(failure);
-                });
+                .andThen(written -> recent.endRound(written.succeeded()));
     }
 
     private Future<Void> store(Collection<Round> rounds, long end, boolean everyLane, Runnable onTaken) {

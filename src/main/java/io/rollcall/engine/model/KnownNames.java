@@ -24,7 +24,7 @@ final class KnownNames {
     private final Set<Combination> fitting = ConcurrentHashMap.newKeySet();
     private long fittingBytes;
 
-    /** @param revision that of the apps, which changes when names are freed */
+    /** @param revision that of the app, which changes when names are freed */
     KnownNames(int most, String revision) {
         this.most = most;
         this.revision = revision;

@@ -5,6 +5,7 @@ import static io.rollcall.platform.errors.Refusal.quote;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppDeleted;
 import io.rollcall.platform.app.Apps;
+import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.errors.Limits;
 import io.rollcall.platform.errors.NotFound;
 import io.rollcall.platform.redis.Call;
@@ -46,13 +47,13 @@ public final class Vocabulary {
     private static final int NAMES_AT_ONCE = 256;
 
     private final RedisCalls calls;
-    private final Apps apps;
+    private final Revisions revisions;
     private final int limit;
     private final Map<String, KnownNames> known = new ConcurrentHashMap<>();
 
-    Vocabulary(RedisCalls calls, Apps apps, Limits limits) {
+    Vocabulary(RedisCalls calls, Revisions revisions, Limits limits) {
         this.calls = calls;
-        this.apps = apps;
+        this.revisions = revisions;
         limit = limits.names();
     }
 
@@ -200,7 +201,7 @@ public final class Vocabulary {
     }
 
     private KnownNames known(App app) {
-        String revision = apps.revision();
+        String revision = revisions.of(app).stamp();
         KnownNames names = known.get(app.incarnation());
         if (names == null || !names.revision().equals(revision)) {
             names = new KnownNames(limit, revision);

@@ -9,6 +9,7 @@ import io.rollcall.engine.kept.KeptCompactor;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
+import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Limits;
 import io.rollcall.platform.ids.Dictionary;
@@ -19,6 +20,7 @@ import jakarta.inject.Singleton;
 @Singleton
 public final class Loaders {
     private final Apps apps;
+    private final Revisions revisions;
     private final Dictionary dictionary;
     private final DayWrites writes;
     private final RedisCalls calls;
@@ -30,6 +32,7 @@ public final class Loaders {
 
     Loaders(
             Apps apps,
+            Revisions revisions,
             Dictionary dictionary,
             DayWrites writes,
             RedisCalls calls,
@@ -39,6 +42,7 @@ public final class Loaders {
             Limits limits,
             LoadListener listener) {
         this.apps = apps;
+        this.revisions = revisions;
         this.dictionary = dictionary;
         this.writes = writes;
         this.calls = calls;
@@ -65,7 +69,7 @@ public final class Loaders {
             }
         });
         listener.settle();
-        return new Loader(app, dictionary, buffer, listener, apps::revision);
+        return new Loader(app, dictionary, buffer, listener, () -> revisions.of(app).stamp());
     }
 
     /** The check runs before each write, and may throw to stop there. */

@@ -107,7 +107,7 @@ final class Erasure {
     /** The id goes last: until then it leads to the user's bits. */
     private boolean remove(App app, UserId user, boolean keepBan, boolean emptied) {
         upgrade.finish(app);
-        try {
+        try (Revisions.Deletion deletion = revisions.deleting(app)) {
             // Until the tombstone was left, an event on its way could still give the user a position.
             Position position = position(app, user);
             holdersOf(user).forEach(holder -> holder.erase(app, user, emptied ? null : position));
@@ -116,9 +116,6 @@ final class Erasure {
                 dictionary.forget(app, user, position).await().indefinitely();
             }
             return !(user instanceof UserId.Anonymous) && (keepBan ? bans.keep(app, user) : bans.lift(app, user));
-        } finally {
-            // Instances that remember the user's position or events must forget them.
-            revisions.advance();
         }
     }
 

@@ -105,7 +105,7 @@ final class Inventory {
         Instant start = clock.instant();
         slow.values().removeIf(old -> old.reusedUntil().isBefore(start));
         // Every undo and erasure changes the revision.
-        String revision = revisions.current().await().indefinitely();
+        String revision = revisions.current(app).await().indefinitely();
         Measured known = slow.get(app.incarnation());
         if (known != null && known.revision().equals(revision)) {
             return known;

@@ -90,7 +90,7 @@ final class Leaderboards {
     Uni<Leaderboard> of(
             App app, Leaderboard.By by, int limit, Audience.Names whom, @Nullable UserId user, @Nullable ZoneId zone) {
         LocalDate today = SignInTime.today(app, zone, clock.instant());
-        return revisions.current().chain(revision -> {
+        return revisions.current(app).chain(revision -> {
             var question = new Question(app.incarnation(), revision, by, today, limit, whom);
             return board(app, question)
                     .chain(board -> withoutNewlyBanned(app, question, board))

@@ -95,7 +95,7 @@ public final class Apps {
     /** Brings the copy up to date. Deleted apps leave a tombstone, so one that Redis lacks was lost and is put back. */
     public Uni<Void> reload() {
         long read = reads.incrementAndGet();
-        return catalog.all().chain(entries -> {
+        return revisions.reload().chain(catalog::all).chain(entries -> {
             entries.forEach((name, entry) -> learn(name, entry, read));
             Uni<Void> restored = Uni.createFrom().voidItem();
             if (!version.current()) {

@@ -79,17 +79,34 @@ public final class RedisCalls {
 
     /** Like {@link #send}, but blocks. */
     public Response await(Call call) {
-        return uni(() -> dispatch(call, Promise.promise())).await().indefinitely();
+        return await(dispatch(call, Promise.promise()));
     }
 
     /** Sends the calls together, and blocks for their replies. */
     public List<Response> awaitAll(List<Call> calls) {
-        return uni(() -> Future.all(calls.stream()
-                                .map(call -> dispatch(call, Promise.promise()))
-                                .toList())
-                        .map(all -> all.<Response>list()))
-                .await()
-                .indefinitely();
+        return await(Future.all(calls.stream().map(call -> dispatch(call, Promise.promise())).toList())).list();
+    }
+
+    /** Blocks for work that is under way, and throws what that failed with. */
+    public <T> T await(Future<T> work) {
+        return uni(() -> work).await().indefinitely();
+    }
+
+    /** Like {@link #durably}, but blocks. */
+    public Response awaitDurably(Call call) {
+        Response reply = await(call);
+        awaitReplica(call.partition);
+        return reply;
+    }
+
+    /** Like {@link #replicated(int)}, but blocks. */
+    public void awaitReplica(int partition) {
+        replicated(partition).await().indefinitely();
+    }
+
+    /** Like {@link #replicated()}, but blocks. */
+    public void awaitReplicas() {
+        replicated().await().indefinitely();
     }
 
     /** Gives each field of a hash and its value, a page at a time, and blocks. A field may come twice. */

@@ -53,7 +53,7 @@ class LaneWriterTest {
         LaneWriter writer = resume();
         List<Long> positions = new ArrayList<>();
 
-        await(writer.write(names(0, 20_000), 77, () -> positions.add(writer.position())));
+        calls.await(writer.write(names(0, 20_000), 77, () -> positions.add(writer.position())));
 
         assertTrue(positions.size() > 16);
         assertEquals(
@@ -66,12 +66,12 @@ class LaneWriterTest {
     @Test
     void markThatWentBackStopsTheWriterBeforeItWritesAnything() {
         LaneWriter writer = resume();
-        await(writer.write(names(0, 1), 10, () -> {}));
+        calls.await(writer.write(names(0, 1), 10, () -> {}));
         String earlier = (String) TestRedis.holderOf(laneKey).call("HGET", laneKey, instance);
-        await(writer.write(names(1, 2), 20, () -> {}));
+        calls.await(writer.write(names(1, 2), 20, () -> {}));
         TestRedis.holderOf(laneKey).call("HSET", laneKey, instance, earlier);
 
-        assertThrows(RedisDown.class, () -> await(writer.write(names(2, 3), 30, () -> {})));
+        assertThrows(RedisDown.class, () -> calls.await(writer.write(names(2, 3), 30, () -> {})));
 
         assertEquals(2, storedNames());
         assertEquals(10, resume().position());
@@ -80,9 +80,9 @@ class LaneWriterTest {
     @Test
     void writerThatWasReplacedCanWriteNoMore() {
         LaneWriter old = resume();
-        await(resume().write(names(0, 1), 10, () -> {}));
+        calls.await(resume().write(names(0, 1), 10, () -> {}));
 
-        assertThrows(RedisDown.class, () -> await(old.write(names(1, 2), 10, () -> {})));
+        assertThrows(RedisDown.class, () -> calls.await(old.write(names(1, 2), 10, () -> {})));
 
         assertEquals(1, storedNames());
     }
@@ -92,15 +92,15 @@ class LaneWriterTest {
         LaneWriter writer = resume();
         ok(app.put("", "{\"hotDays\": 5}"));
 
-        assertThrows(LaneWriter.NewRevision.class, () -> await(writer.write(names(0, 1), 10, () -> {})));
+        assertThrows(LaneWriter.NewRevision.class, () -> calls.await(writer.write(names(0, 1), 10, () -> {})));
         assertEquals(0, storedNames());
 
-        await(writer.write(names(0, 1), 10, () -> {}));
+        calls.await(writer.write(names(0, 1), 10, () -> {}));
         assertEquals(1, storedNames());
     }
 
     private LaneWriter resume() {
-        return await(LaneWriter.resume(calls, instance, 0, 1, Long.MAX_VALUE));
+        return calls.await(LaneWriter.resume(calls, instance, 0, 1, Long.MAX_VALUE));
     }
 
     private List<Step> names(int from, int to) {
@@ -115,12 +115,5 @@ class LaneWriterTest {
     private long storedNames() {
         String key = apps.get(app.name()).key(0, "vocabulary");
         return TestRedis.holderOf(key).number("SCARD", key);
-    }
-
-    private static <T> T await(Future<T> future) {
-        return Uni.createFrom()
-                .completionStage(future.toCompletionStage())
-                .await()
-                .indefinitely();
     }
 }
