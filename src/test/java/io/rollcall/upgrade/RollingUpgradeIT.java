@@ -53,19 +53,19 @@ class RollingUpgradeIT {
         version = from;
         released = deployment.ofVersion(version);
         storeWithTheReleasedBuild();
-        var visitors = new Visitors(club, released);
+        var newcomers = new Newcomers(club, released);
         current.start();
         Machine.await("both on the roster", () -> instances(current) == 2 && instances(released) == 2);
-        visitors.sendTo(released, current);
+        newcomers.sendTo(released, current);
 
         newInstanceHoldsEventsAndServesTheRest();
         newInstanceRefusesWhatTheReleasedOneWouldMisread();
         var backup = releasedInstanceWorksAsBefore();
 
-        visitors.sendTo(current);
+        newcomers.sendTo(current);
         released.stop();
         newInstanceCatchesUp();
-        int visited = visitors.stop();
+        int visited = newcomers.stop();
         Deployment.awaitExact(current);
         assertEquals(visited, club.on(current).count("dau?event=visit"));
         assertEquals(visited, club.on(current).count("dau?event=sign-in"));
@@ -94,10 +94,10 @@ class RollingUpgradeIT {
                         .statusCode());
         assertEquals(201, club.on(released).put("", SeededEvents.settings("")).statusCode());
         ok(shop.on(released).post("events", log.add(log.next(600, DAYS - 1, LAST_RELEASED_AGO))));
-        ok(club.on(released).post("blacklist", Map.of("user", Visitors.BANNED)));
+        ok(club.on(released).post("blacklist", Map.of("user", Newcomers.BANNED)));
         Machine.await(
                 "the ban",
-                () -> !answer(club, released, "GET access?user=" + Visitors.BANNED)
+                () -> !answer(club, released, "GET access?user=" + Newcomers.BANNED)
                         .required("allowed")
                         .asBoolean());
         deployment.awaitGoneBefore(shop, TODAY.minusDays(HOT_DAYS - 1));

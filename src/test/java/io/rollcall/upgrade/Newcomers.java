@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /** Steady traffic to some instances in turn. Each visitor is new: they pass an access check, sign in, and send an event. */
-final class Visitors {
+final class Newcomers {
     static final String BANNED = "mallory";
 
     private final TestApp app;
@@ -22,7 +22,7 @@ final class Visitors {
     private List<Service> instances;
     private volatile int count;
 
-    Visitors(TestApp app, Service first) {
+    Newcomers(TestApp app, Service first) {
         this.app = app;
         instances = List.of(first);
         running = CompletableFuture.runAsync(this::keepVisiting, work -> new Thread(work).start());
@@ -34,7 +34,7 @@ final class Visitors {
             instances = List.of(some);
         }
         int enough = count + 10;
-        Machine.await("some visitors", () -> running.isDone() || count >= enough);
+        Machine.await("some newcomers", () -> running.isDone() || count >= enough);
     }
 
     /** Gives how many came, and fails if any was not served. */
