@@ -101,10 +101,7 @@ public final class Recorder {
         }
         queue.pump();
         for (int i = 0; i < events.size(); i++) {
-            Event event = events.get(i);
-            if (!event.isGuest()) {
-                listener.loaded(app, event.combination(), dated.days[i], event.user());
-            }
+            listener.loaded(app, events.get(i), dated.days[i]);
         }
         ack.stored();
     }

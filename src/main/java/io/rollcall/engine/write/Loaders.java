@@ -69,7 +69,7 @@ public final class Loaders {
             }
         });
         listener.settle();
-        return new Loader(app, dictionary, buffer, listener, () -> revisions.of(app).stamp());
+        return new Loader(app, dictionary, buffer, listener, revisions);
     }
 
     /** The check runs before each write, and may throw to stop there. */
