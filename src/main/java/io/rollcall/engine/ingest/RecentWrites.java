@@ -6,11 +6,9 @@ import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.ids.LongTable;
 import io.rollcall.platform.ids.PositionCache;
 import io.rollcall.platform.time.Days;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -76,9 +74,10 @@ final class RecentWrites {
         Revisions.OfApp revision = revisions.apply(app);
         return apps.compute(
                 app.name(),
-                (name, known) -> known != null && known.settled && known.revision.equals(revision) && known.app.equals(app)
-                        ? known
-                        : new Share(app, revision));
+                (name, known) ->
+                        known != null && known.settled && known.revision.equals(revision) && known.app.equals(app)
+                                ? known
+                                : new Share(app, revision));
     }
 
     /** A round that Redis refused has noted rows that it never stored. It must come again next, and is then written whole. */

@@ -17,7 +17,6 @@ import io.rollcall.platform.ids.Assignments;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.RedisDown;
 import io.rollcall.platform.redis.Topology;
-import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;

@@ -4,7 +4,6 @@ import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppDeleted;
-import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.errors.Limits;
 import io.rollcall.platform.errors.NotFound;

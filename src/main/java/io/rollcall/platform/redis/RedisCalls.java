@@ -84,7 +84,10 @@ public final class RedisCalls {
 
     /** Sends the calls together, and blocks for their replies. */
     public List<Response> awaitAll(List<Call> calls) {
-        return await(Future.all(calls.stream().map(call -> dispatch(call, Promise.promise())).toList())).list();
+        return await(Future.all(calls.stream()
+                        .map(call -> dispatch(call, Promise.promise()))
+                        .toList()))
+                .list();
     }
 
     /** Blocks for work that is under way, and throws what that failed with. */

@@ -14,8 +14,6 @@ import io.rollcall.platform.redis.RedisDown;
 import io.rollcall.platform.redis.Stamps;
 import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestRedis;
-import io.smallrye.mutiny.Uni;
-import io.vertx.core.Future;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;

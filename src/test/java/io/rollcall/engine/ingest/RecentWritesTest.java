@@ -68,7 +68,10 @@ class RecentWritesTest {
             recent.of(app).positions.put(ADA, 5);
         }
 
-        stamps.put(shop, new Revisions.OfApp("new", System.nanoTime() - Duration.ofMinutes(1).toNanos()));
+        stamps.put(
+                shop,
+                new Revisions.OfApp(
+                        "new", System.nanoTime() - Duration.ofMinutes(1).toNanos()));
 
         assertTrue(recent.of(shop).addRow(1, DAY, 5));
         assertTrue(recent.of(shop).addName("e=buy"));

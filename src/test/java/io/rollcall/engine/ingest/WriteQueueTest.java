@@ -164,7 +164,8 @@ class WriteQueueTest {
 
     private RoundWriter writer() {
         var lanes = IntStream.range(0, topology.lanes())
-                .mapToObj(lane -> calls.await(LaneWriter.resume(calls, instance, lane, topology.lanes(), Long.MAX_VALUE)))
+                .mapToObj(
+                        lane -> calls.await(LaneWriter.resume(calls, instance, lane, topology.lanes(), Long.MAX_VALUE)))
                 .toList();
         return new RoundWriter(lanes, topology, assignments, compactor, keeping, revisions);
     }

@@ -17,6 +17,7 @@ import io.rollcall.bench.scenario.Leaders;
 import io.rollcall.bench.scenario.Lists;
 import io.rollcall.bench.scenario.LongHistory;
 import io.rollcall.bench.scenario.Million;
+import io.rollcall.bench.scenario.NewUuids;
 import io.rollcall.bench.scenario.Peers;
 import io.rollcall.bench.scenario.Requests;
 import io.rollcall.bench.scenario.Run;
@@ -88,6 +89,7 @@ public final class Bench implements Callable<Integer> {
         scenarios.put("funnel", new Funnels());
         scenarios.put("requests", new Requests());
         scenarios.put("batches", new Batches());
+        scenarios.put("uuids", new NewUuids());
         scenarios.put("lists", new Lists());
         scenarios.put("leaders", new Leaders());
         scenarios.put("filters", new Filters());

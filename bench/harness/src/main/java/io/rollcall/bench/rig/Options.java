@@ -13,8 +13,6 @@ public final class Options {
     public static final Path ROOT = Path.of(System.getProperty("rollcall.root", "."));
     public static final Path JAR = ROOT.resolve("target/quarkus-app/quarkus-run.jar");
 
-    private static final String FIRST_RELEASE = "af50d6b";
-
     /** A figure of the scenario kinds. */
     public enum Figure {
         RANGE,
@@ -104,12 +102,12 @@ public final class Options {
     @Option(names = "--soak-seconds", description = "Default: ${DEFAULT-VALUE}")
     public int soakSeconds = 600;
 
-    /** The build that Rollcall is measured beside. */
-    public Path otherBuild() throws IOException, InterruptedException {
+    /** The build that Rollcall is measured beside: a release's commit, unless another was asked for. */
+    public Path otherBuild(String release) throws IOException, InterruptedException {
         if (beside != null) {
             return beside;
         }
-        var build = new ProcessBuilder(ROOT.resolve("scripts/build-release").toString(), FIRST_RELEASE);
+        var build = new ProcessBuilder(ROOT.resolve("scripts/build-release").toString(), release);
         return Path.of(Program.output(build).strip().lines().reduce("", (earlier, last) -> last));
     }
 

@@ -21,6 +21,7 @@ import java.util.Locale;
 
 /** The main figures for direct ids on unnamed, named and tagged days, beside the first release's. */
 public final class Kinds implements Scenario {
+    private static final String FIRST_RELEASE = "af50d6b";
     private static final int MONTH = 30;
     private static final Target AS_FAST = Target.atMost(1.1);
     private static final Target AS_SMALL = Target.atMost(1.05);
@@ -38,7 +39,7 @@ public final class Kinds implements Scenario {
 
     private static void measure(Run run, DayKind kind) throws Exception {
         try (Build ours = new Build(run, run.options.service, kind);
-                Build other = new Build(run, run.options.otherBuild(), kind)) {
+                Build other = new Build(run, run.options.otherBuild(FIRST_RELEASE), kind)) {
             new Comparison(run, kind, new Population(run.options.users), ours, other).report();
         }
     }
