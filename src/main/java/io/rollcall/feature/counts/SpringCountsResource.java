@@ -1,5 +1,9 @@
 package io.rollcall.feature.counts;
 
+import io.rollcall.engine.model.Count;
+import io.vertx.core.http.HttpServerResponse;
+import jakarta.ws.rs.core.Context;
+
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import io.rollcall.engine.model.EventFilter;
@@ -45,13 +49,12 @@ public final class SpringCountsResource {
     @Produces(APPLICATION_JSON)
     @RolesAllowed(Role.READ)
     @Operation(summary = "The number of users who were active on every day of a range")
-    public Uni<Long> count(@RestQuery @Nullable String startDate, @RestQuery @Nullable String endDate) {
+    public Uni<Long> count(@RestQuery @Nullable String startDate, @RestQuery @Nullable String endDate, @Context HttpServerResponse response) {
         return queries.run(() -> {
             App app = apps.get(App.DEFAULT);
             Days days = dates.range(app, "startDate", startDate, "endDate", endDate);
-            return activeUsers
-                    .count(CountQuestion.everyoneIn(app), days, days.length())
-                    .count();
+            Count count = activeUsers.count(CountQuestion.everyoneIn(app), days, days.length());
+return bare(count.count(), count.exact(), response);
         });
     }
 
@@ -63,12 +66,19 @@ public final class SpringCountsResource {
     public Uni<Boolean> check(
             @RestQuery @Nullable String userId,
             @RestQuery @Nullable String startDate,
-            @RestQuery @Nullable String endDate) {
+            @RestQuery @Nullable String endDate, @Context HttpServerResponse response) {
         UserId user = UserId.parse(Params.required("userId", userId));
         return queries.run(() -> {
             App app = apps.get(App.DEFAULT);
             Days days = dates.range(app, "startDate", startDate, "endDate", endDate);
-            return activeDays.of(app, user, EventFilter.ANY, days).everyDay();
+            ActiveDays.OfUser active = activeDays.of(app, user, EventFilter.ANY, days);
+return bare(active.everyDay(), active.exact(), response);
         });
+    }
+
+    /** A bare answer has no place to say that it may be wrong. */
+    private static <T> T bare(T answer, boolean exact, HttpServerResponse response) {
+        response.putHeader("Rollcall-Exact", String.valueOf(exact));
+        return answer;
     }
 }

@@ -1,5 +1,7 @@
 package io.rollcall.platform.http;
 
+import io.rollcall.platform.errors.Problem;
+
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.StreamingOutput;
@@ -42,9 +44,9 @@ public final class WholeAnswer {
         }
 
         @Override
-        protected void beforeWrite(int bytes) throws IOException {
+        protected void beforeWrite(int bytes) {
             if (response.closed()) {
-                throw new IOException("The client has left");
+                throw new Problem.Raised(400, "The client left before the answer had ended");
             }
         }
     }

@@ -168,7 +168,8 @@ class CountsTest {
         }
         var range = "startDate=2001-02-03&endDate=2001-02-04";
 
-        assertEquals("1", ok(given().get("/api/active/count?" + range)).asString());
+        var count = ok(given().get("/api/active/count?" + range));
+        assertEquals("1 true", count.asString() + " " + count.header("Rollcall-Exact"));
         assertEquals(
                 "true", ok(given().get("/api/active/check?userId=1&" + range)).asString());
         assertEquals(
