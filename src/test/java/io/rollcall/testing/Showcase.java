@@ -57,6 +57,7 @@ public record Showcase(TestApp app, QuickClient client) {
     public Showcase fill() {
         send("PUT ", SETTINGS);
         fillAsReleased();
+        send("PUT reports/weekly", "{\"view\": \"retention\", \"query\": \"period=week\"}");
         send("PUT audiences/staff", "{\"users\": [42, \"user-1\", \"never seen\"]}");
         send(
                 "PUT audiences/buyers:2025",
@@ -132,6 +133,8 @@ public record Showcase(TestApp app, QuickClient client) {
     public static List<String> questions(List<String> users) {
         var questions = releasedQuestions(users);
         Stream.of(
+                        "reports",
+                        "reports/weekly",
                         "audiences",
                         "audiences/buyers:2025",
                         "audiences/staff/members",
@@ -146,6 +149,7 @@ public record Showcase(TestApp app, QuickClient client) {
     POST funnel {"steps": [{"event": "view"}, {"event": "buy"}], "from": "2025-03-28", "to": "2025-04-03"}""");
         questions.add("""
     POST funnel/members?step=1 {"steps": [{"event": "buy"}], "from": "2025-03-28", "to": "2025-04-03"}""");
+        users.forEach(user -> questions.add("GET users/" + encode(user)));
         users.forEach(user -> questions.add("GET users/" + encode(user) + "/events?" + RANGE));
         return questions;
     }

@@ -74,7 +74,8 @@ final class ErasureRepair {
         if (position != null && !(noted && Position.isDirect(position.segment()))) {
             for (UserId user : dictionary.identify(app, position.segment(), new int[] {position.offset()})) {
                 if (line.user().is(user)) {
-                    // A ban may have been kept on purpose. One that was lifted is lifted again by the lists' own repair.
+                    // A ban may have been kept on purpose. One that was lifted is lifted again by the lists' own
+                    // repair.
                     erasure.remove(app, user, true);
                     LOG.warnf("Redis had brought an erased user of app %s back. They are erased again", app.name());
                 }

@@ -1,11 +1,8 @@
 package io.rollcall.feature.counts;
 
-import io.rollcall.engine.model.Count;
-import io.vertx.core.http.HttpServerResponse;
-import jakarta.ws.rs.core.Context;
-
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
+import io.rollcall.engine.model.Count;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.query.QueryExecutor;
 import io.rollcall.platform.app.App;
@@ -16,10 +13,12 @@ import io.rollcall.platform.http.auth.Role;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.time.Days;
 import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerResponse;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -49,12 +48,15 @@ public final class SpringCountsResource {
     @Produces(APPLICATION_JSON)
     @RolesAllowed(Role.READ)
     @Operation(summary = "The number of users who were active on every day of a range")
-    public Uni<Long> count(@RestQuery @Nullable String startDate, @RestQuery @Nullable String endDate, @Context HttpServerResponse response) {
+    public Uni<Long> count(
+            @RestQuery @Nullable String startDate,
+            @RestQuery @Nullable String endDate,
+            @Context HttpServerResponse response) {
         return queries.run(() -> {
             App app = apps.get(App.DEFAULT);
             Days days = dates.range(app, "startDate", startDate, "endDate", endDate);
             Count count = activeUsers.count(CountQuestion.everyoneIn(app), days, days.length());
-return bare(count.count(), count.exact(), response);
+            return bare(count.count(), count.exact(), response);
         });
     }
 
@@ -66,13 +68,14 @@ return bare(count.count(), count.exact(), response);
     public Uni<Boolean> check(
             @RestQuery @Nullable String userId,
             @RestQuery @Nullable String startDate,
-            @RestQuery @Nullable String endDate, @Context HttpServerResponse response) {
+            @RestQuery @Nullable String endDate,
+            @Context HttpServerResponse response) {
         UserId user = UserId.parse(Params.required("userId", userId));
         return queries.run(() -> {
             App app = apps.get(App.DEFAULT);
             Days days = dates.range(app, "startDate", startDate, "endDate", endDate);
             ActiveDays.OfUser active = activeDays.of(app, user, EventFilter.ANY, days);
-return bare(active.everyDay(), active.exact(), response);
+            return bare(active.everyDay(), active.exact(), response);
         });
     }
 

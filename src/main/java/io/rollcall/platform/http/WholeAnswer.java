@@ -1,11 +1,9 @@
 package io.rollcall.platform.http;
 
 import io.rollcall.platform.errors.Problem;
-
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.StreamingOutput;
-import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.commons.io.output.ProxyOutputStream;

@@ -119,7 +119,7 @@ class StoredListsTest {
         ok(http.delete("whitelist?user=erased-ada"));
         ok(http.post("blacklist", Map.of("user", "bob")));
 
-        rules.erase(app, UserId.parse("erased-ada"), null);
+        ok(http.delete("users/erased-ada"));
 
         assertTrue(allowsUser(http, "erased-ada"));
         assertEquals(Set.of("bob"), blacklisted());

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.AfterAll;
@@ -76,9 +77,12 @@ class KeysIT {
         }
     }
 
-    static Stream<Route> routes() {
-        var unpublished = Stream.of(new Route("GET", "/v1/peer/sample-2", Role.PEER));
-        return Stream.concat(Route.all(service.request()).stream(), unpublished);
+    /** Each route that is served, with the role that the manual gives it. */
+    static Stream<Route> routes() throws IOException {
+        var rows = Route.documented().stream().collect(Collectors.toMap(Route::toString, Route::role));
+        var published = Route.all(service.request()).stream()
+                .map(route -> new Route(route.method(), route.path(), rows.getOrDefault(route.toString(), "")));
+        return Stream.concat(published, Stream.of(new Route("GET", "/v1/peer/sample-2", Role.PEER)));
     }
 
     @ParameterizedTest
@@ -90,7 +94,9 @@ class KeysIT {
             assertThat(route.path(), matchesPattern(".*/(segment|posthog)/.*"));
             return;
         }
-        assertTrue(ALLOWED.containsKey(route.role()) || route.role().equals(Role.PEER), "it names no role");
+        assertTrue(
+                ALLOWED.containsKey(route.role()) || route.role().equals(Role.PEER),
+                "it has no row in docs/using/api.md");
         String app = route.path().startsWith("/api/active/") ? "default" : "shop";
         boolean listsApps = route.path().equals("/v1/apps");
         boolean inApp = app.equals("default") || route.path().startsWith("/v1/apps/{app}");

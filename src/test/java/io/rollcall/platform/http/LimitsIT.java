@@ -108,6 +108,14 @@ class LimitsIT {
         }
     }
 
+    /** posthog-js would drop its batch after a 408 or a 429. */
+    @Test
+    void stalledBodyOfAnSdkIsToBeSentAgain() throws IOException {
+        try (var upload = upload("posthog/e/", 100)) {
+            assertEquals(503, upload.status());
+        }
+    }
+
     @Test
     void tableThatTricklesPastItsHeadIsNotBlamedOnAQuote() throws IOException {
         try (var upload = upload("imports", 1_000_000)) {
