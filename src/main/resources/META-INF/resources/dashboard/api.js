@@ -1,5 +1,6 @@
-import {h} from './dom.js';
+import {saveFile} from './csv.js';
 import {askForKey, currentKey} from './key.js';
+import {inPageWords} from './wording.js';
 
 /** @typedef {Record<string, string | number | boolean | string[] | null | undefined>} Query */
 
@@ -34,7 +35,10 @@ function message(status, detail) {
   if (status === 503 && detail?.includes('Redis is unavailable:')) {
     return detail.includes('OOM') ? 'Redis is out of memory.' : 'This needs Redis, which cannot be reached.';
   }
-  return detail ?? (status ? `The service answered with status ${status}.` : 'The service cannot be reached.');
+  if (detail) {
+    return inPageWords(detail);
+  }
+  return status ? `The service answered with status ${status}.` : 'The service cannot be reached.';
 }
 
 /**
@@ -91,10 +95,11 @@ export function peek(url, signal) {
  * @param {string} method
  * @param {string} url
  * @param {object} [body]
+ * @param {Record<string, string>} [headers]
  */
-export function send(method, url, body) {
+export function send(method, url, body, headers) {
   return asAdmin(() =>
-    request(url, {method, body: JSON.stringify(body)}, body && {'Content-Type': 'application/json'}),
+    request(url, {method, body: JSON.stringify(body)}, {...headers, ...(body && {'Content-Type': 'application/json'})}),
   );
 }
 
@@ -103,11 +108,12 @@ export function send(method, url, body) {
  *
  * @param {string} url
  * @param {string} fileName
+ * @param {object} [question] one that is too long for a URL
  */
-export async function download(url, fileName) {
-  const href = URL.createObjectURL(await (await request(url, {}, {Accept: 'text/csv'})).blob());
-  h('a', {href, download: fileName}).click();
-  URL.revokeObjectURL(href);
+export async function download(url, fileName, question) {
+  const options = question ? {method: 'POST', body: JSON.stringify(question)} : {};
+  const headers = {Accept: 'text/csv', ...(question && {'Content-Type': 'application/json'})};
+  saveFile(await (await request(url, options, headers)).blob(), fileName);
 }
 
 /**

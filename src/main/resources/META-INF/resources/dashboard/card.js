@@ -3,12 +3,14 @@ import {Refusal} from './api.js';
 import {button} from './controls.js';
 import {fill, h, problem} from './dom.js';
 import {onRefresh} from './refresh.js';
+import {inPageWords} from './wording.js';
 
 /**
  * @typedef {object} Quality what an answer says of itself
  * @property {boolean} [partial]
  * @property {boolean} [exact]
  * @property {number} [sampleRate]
+ * @property {string[]} [warnings]
  */
 
 /**
@@ -16,6 +18,7 @@ import {onRefresh} from './refresh.js';
  * @property {Child | Child[]} body
  * @property {string} [caption]
  * @property {Quality[]} [figures]
+ * @property {() => unknown} [save] downloads it as CSV
  */
 
 /** A titled part of a view, which loads and fails apart from the others. */
@@ -24,6 +27,7 @@ export class Card {
   #marks = h('span', {class: 'marks'});
   #body = h('div', {class: 'body'});
   #failure = h('div');
+  #csv = h('div');
   #loading = new AbortController();
   #asked = '';
   #again = async () => {};
@@ -42,7 +46,7 @@ export class Card {
         'div',
         {class: 'heading'},
         h('div', {}, h('h2', {}, title, this.#marks), this.#caption),
-        tools.length > 0 && h('div', {class: 'tools'}, tools),
+        h('div', {class: 'tools'}, tools, this.#csv),
       ),
       this.#failure,
       this.#body,
@@ -66,7 +70,12 @@ export class Card {
     this.#loading.abort();
     const {signal} = (this.#loading = new AbortController());
     this.element.ariaBusy = 'true';
-    const {body, caption, figures} = await answer(signal).catch((failure) => {
+    const {
+      body,
+      caption,
+      figures = [],
+      save,
+    } = await answer(signal).catch((failure) => {
       if (!signal.aborted) {
         this.#asked = '';
       }
@@ -77,8 +86,10 @@ export class Card {
     if (!signal.aborted) {
       fill(this.#failure);
       fill(this.#caption, caption);
-      fill(this.#marks, marks(figures ?? []));
-      fill(this.#body, body);
+      fill(this.#marks, marks(figures));
+      fill(this.#body, warningsOf(figures), body);
+      const label = {'aria-label': `${this.element.ariaLabel} as CSV`};
+      fill(this.#csv, save && button('CSV', () => this.attempt(async () => save()), label));
       this.element.ariaBusy = 'false';
     }
   }
@@ -112,7 +123,14 @@ export function markLoss(lost) {
 }
 
 /** @param {Quality[]} figures */
+function warningsOf(figures) {
+  const texts = new Set(figures.flatMap(({warnings = []}) => warnings));
+  return [...texts].map((text) => h('p', {class: 'notice warning'}, inPageWords(text)));
+}
+
+/** @param {Quality[]} figures */
 function marks(figures) {
+  const explained = figures.some((figure) => figure.exact === false && figure.warnings?.length);
   const sampled = figures.some((figure) => figure.sampleRate !== undefined);
   return [
     figures.some((figure) => figure.partial) &&
@@ -122,11 +140,13 @@ function marks(figures) {
       figures.some((figure) => figure.exact === false) &&
       (dataLost
         ? mark('Data lost', 'warning', 'Redis has lost writes that cannot be put back, so this may be wrong')
-        : mark(
-            'Catching up',
-            'warning',
-            'Some events have not reached Redis yet, or an import is running, so this may be too low',
-          )),
+        : explained
+          ? mark('Not exact', 'warning', 'The note below says why')
+          : mark(
+              'Catching up',
+              'warning',
+              'Some events have not reached Redis yet, or an import is running, so this may be too low',
+            )),
   ];
 }
 

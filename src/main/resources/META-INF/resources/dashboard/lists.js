@@ -5,7 +5,7 @@
  */
 import {get, route, send} from './api.js';
 import {Card} from './card.js';
-import {button, field, form} from './controls.js';
+import {button, field, form, prompt} from './controls.js';
 import {fill, h, table} from './dom.js';
 import {moment} from './format.js';
 import {addForm} from './lists/add.js';
@@ -26,7 +26,7 @@ export function listsView({name}, closed) {
       if (!ip.trim() && !user.trim()) {
         throw new Error('Give an address, a user id, or both.');
       }
-      fill(verdict, explain(await get(route(name, ['access'], {ip, user}))));
+      fill(verdict, explain(await get(route(name, ['access'], {ip: ip.trim(), user: user.trim()}))));
     },
     field('Address', h('input', {name: 'ip', placeholder: '192.0.2.7'})),
     field('User id', h('input', {name: 'user'})),
@@ -80,7 +80,8 @@ function list(app, name, title, edited, closed) {
 
   /** @param {Rule} rule */
   function row({ip, user, reason, expiresAt}) {
-    const remove = () => card.attempt(() => send('DELETE', route(app, [name], {ip, user})).then(changed));
+    const question = {title: `Remove ${ip ?? user}?`, text: `It leaves the ${name}.`, action: 'Remove', fields: []};
+    const remove = () => prompt(question, () => send('DELETE', route(app, [name], {ip, user})).then(changed));
     return [
       h('code', {}, ip ?? user),
       ip ? 'Address' : 'User',

@@ -42,8 +42,9 @@ export function linkTo(changes) {
  * Changes parameters within a view, which keeps its focus and scroll position.
  *
  * @param {Changes} changes
+ * @param {boolean} [amends] whether it completes the change before, so that Back undoes both
  */
-export function change(changes) {
-  history.pushState(null, '', linkTo(changes));
+export function change(changes, amends = false) {
+  history[amends ? 'replaceState' : 'pushState'](null, '', linkTo(changes));
   dispatchEvent(new Event('parameters'));
 }

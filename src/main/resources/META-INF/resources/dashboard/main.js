@@ -3,7 +3,7 @@ import {Refusal} from './api.js';
 import {askForNewApp, describe, listApps, usualApp} from './apps.js';
 import {audiencesView} from './audiences/view.js';
 import {button, named, picker} from './controls.js';
-import {fill, h, problem} from './dom.js';
+import {fill, h} from './dom.js';
 import {experimentsView} from './experiments/view.js';
 import {bytes, counted, span} from './format.js';
 import {funnelsView} from './funnels/view.js';
@@ -12,6 +12,8 @@ import {askForKey, currentKey} from './key.js';
 import {leaderboardView} from './leaderboard.js';
 import {listsView} from './lists.js';
 import {linkTo, pageOf, parameter} from './location.js';
+import {linkToView, rememberView} from './navigation.js';
+import {failureNotice} from './notices.js';
 import {overview} from './overview/view.js';
 import {Page} from './page.js';
 import {onRefresh} from './refresh.js';
@@ -24,7 +26,7 @@ const VIEWS = [
   {name: 'funnels', title: 'Funnels', open: funnelsView, rebuilt: true},
   {name: 'audiences', title: 'Audiences', open: audiencesView, edits: true},
   {name: 'experiments', title: 'Experiments', open: experimentsView, rebuilt: true},
-  {name: 'leaderboard', title: 'Leaderboard', open: leaderboardView},
+  {name: 'leaderboard', title: 'Leaderboard', open: leaderboardView, rebuilt: true},
   {name: 'user', title: 'User', open: userView},
   {name: 'lists', title: 'Lists', open: listsView, edits: true},
   {name: 'import', title: 'Import', open: importView, edits: true},
@@ -55,7 +57,7 @@ async function show() {
     opened.start();
   } catch (failure) {
     if (!signal.aborted) {
-      fill(main, problem(failure), h('p', {}, button('Try again', show)));
+      fill(main, failureNotice(failure), h('p', {}, button('Try again', show)));
       onRefresh('asked', show, signal);
       if (failure instanceof Refusal && failure.passing) {
         setTimeout(() => signal.aborted || show(), RETRY_MILLIS);
@@ -76,6 +78,7 @@ async function readApp(view, signal) {
   history.replaceState(null, '', linkTo({app: name}));
   document.title = `${view.title} · ${name} · Rollcall`;
   showHeader(apps, name, view.name);
+  carryFilters();
 
   const app = await describe(apps, name, signal);
   keyButton.textContent = currentKey() ? `Key: ${app.role}` : 'Key';
@@ -97,13 +100,20 @@ function showHeader(apps, app, current) {
   links.dataset.shown = shown;
   fill(
     links,
-    VIEWS.map(({name, title}) => h('a', {href: pageOf(app, name), 'aria-current': name === current && 'page'}, title)),
+    VIEWS.map(({name, title}) => h('a', {'data-view': name, 'aria-current': name === current && 'page'}, title)),
   );
   const choice = picker('app', named(apps.map(({name}) => name)), app, (chosen) =>
     location.assign(pageOf(chosen, current)),
   );
   choice.ariaLabel = 'App';
   fill(tools, choice, button('New app', askForNewApp), keyButton);
+}
+
+function carryFilters() {
+  rememberView(parameter('app'), parameter('view'));
+  for (const link of links.querySelectorAll('a')) {
+    link.href = linkToView(parameter('app'), link.dataset.view ?? '');
+  }
 }
 
 /** @param {App} app */
@@ -122,5 +132,6 @@ function summary({users, firstDay, lastDay, bytes: stored, timeZone}) {
   );
 }
 
+addEventListener('parameters', carryFilters);
 addEventListener('popstate', show);
 show();

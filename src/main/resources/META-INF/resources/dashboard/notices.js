@@ -2,8 +2,9 @@
  * @import {App} from './apps.js'
  * @import {ViewKind} from './page.js'
  */
+import {Refusal} from './api.js';
 import {button} from './controls.js';
-import {h} from './dom.js';
+import {h, problem} from './dom.js';
 import {askForKey} from './key.js';
 
 /** The app that `./run --demo` fills. */
@@ -43,4 +44,24 @@ export function notices({name, outage, role}, {edits}) {
         button('Enter an admin key', () => askForKey(''), {class: 'small'}),
       ),
   ];
+}
+
+/**
+ * Why an app cannot be shown. A key may be for another app, or only for sending events.
+ *
+ * @param {unknown} failure
+ */
+export function failureNotice(failure) {
+  if (!(failure instanceof Refusal && failure.status === 403)) {
+    return problem(failure);
+  }
+  return h(
+    'p',
+    {id: 'wrong-key', class: 'notice warning', role: 'alert'},
+    h('strong', {}, 'This key cannot read this app. '),
+    button('Enter another key', () => askForKey(''), {class: 'small'}),
+    ' or ',
+    h('a', {href: './'}, 'open an app that it can read'),
+    '.',
+  );
 }

@@ -2,9 +2,9 @@
 import {peek, route} from './api.js';
 import {markLoss} from './card.js';
 import {button} from './controls.js';
-import {fill, h, problem} from './dom.js';
+import {fill, h} from './dom.js';
 import {timeOfDay} from './format.js';
-import {notices} from './notices.js';
+import {failureNotice, notices} from './notices.js';
 import {expireAnswers, onRefresh} from './refresh.js';
 import {alike, statuses} from './status.js';
 
@@ -94,7 +94,7 @@ export class Page {
     } catch (failure) {
       if (!signal.aborted) {
         this.#failed = true;
-        fill(this.#notices, problem(failure));
+        fill(this.#notices, failureNotice(failure));
       }
     }
   }

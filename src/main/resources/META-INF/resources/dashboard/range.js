@@ -21,10 +21,16 @@ const PRESETS = [
 export class DateRange {
   /** Says why the figures are not of the dates that were typed. */
   message = h('div', {id: 'range-message', class: 'wide', 'aria-live': 'polite'});
+  /**
+   * The fields in which something has been typed that is no date.
+   *
+   * @type {Set<HTMLInputElement>}
+   */
+  #unfinished = new Set();
   #from = this.#input('from');
   #to = this.#input('to');
   fields = [field('From', this.#from), field('To', this.#to)];
-  #buttons = PRESETS.map(([label, days]) => button(label, () => change(this.#latest(days))));
+  #buttons = PRESETS.map(([label, days]) => button(label, () => this.#choose(days)));
   presets = h('div', {class: 'segments'}, this.#buttons);
   #app;
 
@@ -40,15 +46,17 @@ export class DateRange {
   show({from, to}) {
     const typedTo = isDay(parameter('to')) ? parameter('to') : to;
     const today = fullDay(this.#app.today);
-    setValue(this.#from, from);
-    setValue(this.#to, typedTo);
+    this.#setValue(this.#from, from);
+    this.#setValue(this.#to, typedTo);
     const pressed = PRESETS.map(([, days]) => this.#latest(days)).findLastIndex(
       (range) => range.from === from && range.to === typedTo,
     );
     this.#buttons.forEach((each, n) => (each.ariaPressed = String(n === pressed)));
 
-    const fault =
-      from > typedTo
+    const [unfinished] = this.#unfinished;
+    const fault = unfinished
+      ? `${unfinished === this.#from ? 'From' : 'To'} is not complete, or there is no such day.`
+      : from > typedTo
         ? `From (${fullDay(from)}) is after To (${fullDay(typedTo)}). Change one of them.`
         : from > to && `These days have not begun. Today is ${today}.`;
     fill(
@@ -58,6 +66,16 @@ export class DateRange {
         : typedTo > to && h('p', {class: 'footnote'}, `The figures stop at today, ${today}.`),
     );
     return !fault;
+  }
+
+  /**
+   * The URL gets no dates, so that a link or a saved report moves with the calendar.
+   *
+   * @param {number} days
+   */
+  #choose(days) {
+    this.#unfinished.clear();
+    change({days: String(days), from: '', to: ''});
   }
 
   /** @param {number} days */
@@ -70,20 +88,28 @@ export class DateRange {
   #input(name) {
     // A date that is being typed passes through years like 0002. The bounds never change, since assigning one makes the
     // browser forget the digits typed so far.
-    const onchange = () =>
-      this.#from.validity.valid && this.#to.validity.valid && change({from: this.#from.value, to: this.#to.value});
-    return h('input', {name, type: 'date', required: true, min: '1900-01-01', max: '9998-12-31', onchange});
+    const input = h('input', {name, type: 'date', required: true, min: '1900-01-01', max: '9998-12-31'});
+    /** The address that the typing in this field has led to so far. */
+    let typed = '';
+    input.addEventListener('focus', () => (typed = ''));
+    input.addEventListener('change', () => {
+      this.#unfinished[input.validity.valid ? 'delete' : 'add'](input);
+      const dates = {from: this.#from.value, to: this.#to.value, days: ''};
+      change(this.#unfinished.size === 0 ? dates : {}, typed === location.href);
+      typed = location.href;
+    });
+    return input;
   }
-}
 
-/**
- * Assigning even the same value would disturb typing.
- *
- * @param {HTMLInputElement} input
- * @param {string} day
- */
-function setValue(input, day) {
-  if (input.value !== day && (input.validity.valid || input !== document.activeElement)) {
-    input.value = day;
+  /**
+   * Assigning even the same value would disturb typing.
+   *
+   * @param {HTMLInputElement} input
+   * @param {string} day
+   */
+  #setValue(input, day) {
+    if (input.value !== day && this.#unfinished.size === 0) {
+      input.value = day;
+    }
   }
 }

@@ -15,6 +15,7 @@ import org.openqa.selenium.Keys;
 
 class AudiencesIT extends InBrowser {
     private static final String SECOND = ".conditions li:nth-child(2)";
+    private static final String SAVED = "#audiences td:is(:first-child, :nth-child(3))";
 
     private final TestApp app = TestApp.create(service);
 
@@ -46,6 +47,42 @@ class AudiencesIT extends InBrowser {
         browser.pressButton("#audiences", "Delete");
         browser.pressButton("dialog", "Delete");
         browser.expect("#audiences .body", "None yet.");
+    }
+
+    @Test
+    void pastedIdsAreSplitAndSavingAsksBeforeItReplacesAndRenames() {
+        record(app, 1, 9, today(), "open");
+        open(app, "&view=audiences");
+        browser.choose("kind", "Have one of these ids");
+        browser.type("#builder textarea", " 1, 2 ,\"3\";4", Keys.ENTER, " 5 ");
+        browser.expect("#size .figure", "5");
+        browser.type("#builder [name=name]", "staff", Keys.ENTER);
+        browser.expect(SAVED, "staff", "5");
+
+        browser.retype("#builder textarea", "7");
+        browser.pressButton("#builder", "Save");
+        browser.expect("dialog h2", "Replace staff?");
+        browser.pressButton("dialog", "Cancel");
+
+        browser.pressButton("#audiences", "Edit");
+        browser.retype("#builder [name=name]", "team", Keys.ENTER);
+        browser.expect(SAVED, "team", "5");
+
+        browser.pressButton("#audiences", "Edit");
+        browser.pressButton("#builder", "Make it a new one");
+        browser.retype("#builder [name=name]", "twin", Keys.ENTER);
+        browser.expect(SAVED, "team", "5", "twin", "5");
+    }
+
+    @Test
+    void eventThatTheAppHasNeverSeenIsNamed() {
+        record(app, 1, 9, today(), "order");
+        open(app, "&view=audiences");
+
+        browser.choose("kind", "Match an expression");
+        browser.retype("#builder textarea", "{\"not\": {\"active\": {\"event\": \"ordr\"}}}");
+
+        browser.expectPart("#size .notice", "ordr");
     }
 
     @Test

@@ -6,12 +6,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.rollcall.testing.Machine;
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -68,6 +71,10 @@ final class Browser implements AutoCloseable {
 
     void click(String selector) {
         eventually(() -> find(selector).click());
+    }
+
+    void doubleClick(String selector) {
+        eventually(() -> new Actions(driver).doubleClick(find(selector)).perform());
     }
 
     void type(String selector, CharSequence... keys) {
@@ -164,6 +171,22 @@ final class Browser implements AutoCloseable {
         }
     }
 
+    /** Waits until there are matching elements, and all are wholly within the window's width. */
+    void expectInSight(String selector) {
+        eventually(() -> assertEquals(true, run("""
+                const boxes = [...document.querySelectorAll(arguments[0])].map(e => e.getBoundingClientRect());
+                return boxes.length > 0 && boxes.every(box => box.width > 0 && box.right <= innerWidth);""", selector), selector));
+    }
+
+    /** Presses the button with this text, and gives the lines of the file that it downloads. */
+    List<String> download(String within, String button) throws IOException {
+        List<File> before = saved();
+        eventually(() -> assertEquals(List.of(), texts(within + "[aria-busy=true]")));
+        pressButton(within, button);
+        Machine.await("a download", () -> saved().size() > before.size());
+        return Files.readAllLines(saved().stream().filter(file -> !before.contains(file)).findFirst().orElseThrow().toPath());
+    }
+
     Path downloaded(String name) {
         Machine.await(name, () -> downloads.resolve(name).toFile().length() > 0);
         return downloads.resolve(name);
@@ -190,6 +213,12 @@ final class Browser implements AutoCloseable {
     public void close() {
         driver.quit();
         Machine.delete(downloads);
+    }
+
+    private List<File> saved() {
+        return Stream.of(downloads.toFile().listFiles())
+                .filter(file -> file.getName().matches(".*\\.(csv|json)") && file.length() > 0)
+                .toList();
     }
 
     private void throttle(int up, int down) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.everyItem;
-import static org.hamcrest.Matchers.hasItem;
 import static org.hamcrest.Matchers.not;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -17,6 +16,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
@@ -72,10 +72,14 @@ class DashboardIT extends InBrowser {
         browser.expect("#stickiness .legend", "Active on exactly 3 days Users 10");
         browser.expect(".badge");
 
-        browser.click("[aria-label='Retention as CSV']");
-        assertThat(
-                Files.readAllLines(browser.downloaded(app.name() + "-retention-2024-03-04-2024-03-06-period=day.csv")),
-                hasItem("2024-03-04,2024-03-04,100,100,40,20,false,true"));
+        assertEquals(
+                List.of(
+                        "Cohort,Users,Day 0,Day 1,Day 2",
+                        "All cohorts,145,100.0%,42.9%,20.0%",
+                        "\"Mar 4, 2024\",100,100.0%,40.0%,20.0%",
+                        "\"Mar 5, 2024\",40,100.0%,50.0%,",
+                        "\"Mar 6, 2024\",5,100.0%,,"),
+                browser.download("#retention", "CSV"));
 
         browser.choose("event", "pay");
         browser.tick("tag", "platform:ios");
@@ -109,6 +113,17 @@ class DashboardIT extends InBrowser {
     }
 
     @Test
+    void previewDoesNotBlameTheFileForBeingCutInsideAQuotedCell() throws IOException {
+        String row = ",2024-03-04,\"" + "a line\n".repeat(1000) + "\"\n";
+        open(TestApp.create(service), "&view=import");
+
+        browser.type("[type=file]", file("log.csv", "user,date,note\n" + (1 + row).repeat(400)));
+
+        browser.expectPart(".preview .caption", "A preview of its start");
+        browser.expect(".preview .chosen span, .preview :is(.notice, .rejected)", "user", "date");
+    }
+
+    @Test
     void droppedFileWhoseColumnsAreUnclearAsksForThem() {
         open(TestApp.create(service), "&view=import");
         browser.expect(".drop strong", "Drop logs here, or choose files");
@@ -134,7 +149,7 @@ class DashboardIT extends InBrowser {
         app.record("ada", MONDAY);
 
         open(app, "&by=os");
-        browser.expect("#trend .legend", "Mar 4, 2024 " + MARKUP + " 1");
+        browser.expect("#trend .legend", "Mar 4, 2024 " + MARKUP + " 1 (none) 1");
         browser.choose("event", MARKUP);
         browser.expect(COUNTS, "1", "1", "1");
         browser.expect("main img");
@@ -176,6 +191,7 @@ class DashboardIT extends InBrowser {
         browser.expect("#verdict", "Blocked. 192.0.2.0/24 is on the blacklist.");
 
         browser.type("#blacklist td button", Keys.ENTER);
+        browser.pressButton("dialog", "Remove");
         browser.expect("#blacklist code");
         browser.type("#check [name=ip]", Keys.ENTER);
         browser.expect("#verdict", "Allowed. No rule matches.");

@@ -111,6 +111,32 @@ class ImportIT extends InBrowser {
     }
 
     @Test
+    void importUsesTheChoicesOnThePageThoughTheirPreviewHasNotCome() throws IOException {
+        browser.type(CHOOSER, file("log.csv", "user,time,os,plan\n1,2024-03-04 02:00,ios,pro\n"));
+        browser.expectValues(ROLES, "user", "time", "", "");
+
+        browser.choose("column-1", "Ignore");
+        browser.expectValues(ROLES, "user", "time", "", "");
+
+        browser.throttled(-1, 1, () -> {
+            browser.choose("column-3", "Tag");
+            browser.choose("column-4", "Tag");
+            browser.type("[name=timeZone]", "Asia/Tokyo");
+            browser.click(".import");
+        });
+
+        browser.expectPart(".report .tiles", "Mar 3, 2024");
+        assertEquals(Map.of("os", List.of("ios"), "plan", List.of("pro")), app.get("").path("tags"));
+    }
+
+    @Test
+    void warningPointsAtThePagesOwnControl() throws IOException {
+        browser.type(CHOOSER, file("log.csv", "user,email,date\n1,a@example.com,2024-03-04\n2,a@example.com,2024-03-04\n"));
+
+        browser.expectPart(".preview .warning", "gives other counts. Choose “User” above the column of user ids");
+    }
+
+    @Test
     void goodRowsCanBeImportedWithoutTheBadOne() throws IOException {
         browser.type(CHOOSER, file("log.csv", rows(1, 49) + "50,soon\n"));
         browser.expect(".preview .rejected td:first-child", "51");
@@ -144,7 +170,7 @@ class ImportIT extends InBrowser {
         record(app, 1, 3, MONDAY, "open");
         browser.type(CHOOSER, file("log.csv", rows(3, 12)));
         browser.type(".import", Keys.ENTER);
-        browser.expect("#imports td:nth-child(n+2)", "Done", "10 rows", "Mar 4, 2024", "Undo");
+        browser.expect("#imports td:not(:nth-child(2))", "log.csv", "Done", "10 rows", "Mar 4, 2024", "Undo");
         browser.expectPart("footer", "12 known users");
 
         browser.pressButton("#imports", "Undo");
@@ -152,6 +178,7 @@ class ImportIT extends InBrowser {
         browser.press(Keys.ENTER);
 
         browser.expect("#imports .badge", "Undone");
+        browser.expect(".report, .import", "Import into " + app.name());
         assertEquals(3, app.count("dau?date=2024-03-04"));
     }
 

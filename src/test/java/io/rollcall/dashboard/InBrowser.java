@@ -1,9 +1,10 @@
 package io.rollcall.dashboard;
 
 import static io.rollcall.testing.TestApp.ok;
+import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
-import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.everyItem;
+import static org.hamcrest.Matchers.matchesRegex;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.rollcall.testing.Service;
@@ -60,10 +61,11 @@ abstract class InBrowser {
         browser.open(service.uri("/?app=" + app.name() + parameters));
     }
 
-    /** The console may tell of requests that got this status, and of nothing else. */
-    static void allowRefusals(int status) {
+    /** The console may tell of requests that got these statuses, and of nothing else. */
+    static void allowRefusals(int... statuses) {
+        String any = IntStream.of(statuses).mapToObj(String::valueOf).collect(joining("|"));
         browser.open(URI.create("about:blank"));
-        assertThat(browser.complaints(), everyItem(containsString("status of " + status)));
+        assertThat(browser.complaints(), everyItem(matchesRegex(".*status of (" + any + ").*")));
     }
 
     static LocalDate today() {

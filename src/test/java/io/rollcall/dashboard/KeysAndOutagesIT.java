@@ -1,9 +1,6 @@
 package io.rollcall.dashboard;
 
 import static io.rollcall.testing.TestApp.ok;
-import static org.hamcrest.MatcherAssert.assertThat;
-import static org.hamcrest.Matchers.everyItem;
-import static org.hamcrest.Matchers.matchesRegex;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
@@ -11,7 +8,6 @@ import io.restassured.specification.RequestSpecification;
 import io.rollcall.testing.RedisServer;
 import io.rollcall.testing.Service;
 import java.io.IOException;
-import java.net.URI;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -29,7 +25,7 @@ class KeysAndOutagesIT extends InBrowser {
         redis = RedisServer.start("appendonly yes", "appendfsync always");
         guarded = new Service()
                 .redis(redis)
-                .env(Map.of("ROLLCALL_AUTH_READ_KEYS", "reader", "ROLLCALL_AUTH_ADMIN_KEYS", "boss"))
+                .env(Map.of("ROLLCALL_AUTH_READ_KEYS", "reader,shop:clerk", "ROLLCALL_AUTH_ADMIN_KEYS", "boss"))
                 .start();
     }
 
@@ -42,8 +38,7 @@ class KeysAndOutagesIT extends InBrowser {
     @AfterEach
     void forgetKey() {
         browser.run("sessionStorage.clear(); localStorage.clear()");
-        browser.open(URI.create("about:blank"));
-        assertThat(browser.complaints(), everyItem(matchesRegex(".*status of (401|403|503).*")));
+        allowRefusals(401, 403, 503);
     }
 
     @Test
@@ -56,6 +51,21 @@ class KeysAndOutagesIT extends InBrowser {
 
         browser.expect("#key", "Key: read");
         assertEquals(guarded.uri("/?app=default").toString(), browser.url());
+    }
+
+    @Test
+    void keyOfAnotherAppOffersBothWaysOn() {
+        assertEquals(201, asAdmin("{}").put("shop").statusCode());
+        browser.open(guarded.uri("/?app=default"));
+        browser.type("dialog [name=key]", "clerk", Keys.ENTER);
+
+        browser.pressButton("#wrong-key", "open an app that it can read");
+        browser.expectValues("[name=app]", "shop");
+
+        browser.open(guarded.uri("/?app=default"));
+        browser.pressButton("#wrong-key", "Enter another key");
+        browser.type("dialog [name=key]", "reader", Keys.ENTER);
+        browser.expect("h1, #wrong-key", "Overview");
     }
 
     @Test
@@ -118,6 +128,13 @@ class KeysAndOutagesIT extends InBrowser {
         browser.expect("#mau .figure", "1");
         browser.expectPart("#retention .all", "All cohorts 1");
         assertEquals(true, browser.run("return window.notReloaded"));
+
+        redis.kill();
+        browser.run("localStorage.clear()");
+        browser.pressButton("nav", "Audiences");
+        browser.expect("#builder [name=event] option", "Any event");
+        redis.restart();
+        browser.expect("#builder [name=event] option", "Any event", "pay");
     }
 
     private static void openWithReadKey(String page) {

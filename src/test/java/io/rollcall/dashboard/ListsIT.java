@@ -61,9 +61,39 @@ class ListsIT extends InBrowser {
         browser.expect("#blacklist code", "200");
 
         browser.pressButton("#blacklist", "Remove");
+        browser.pressButton("dialog", "Remove");
 
         browser.eventually(
                 () -> assertEquals(100, browser.texts("#blacklist code").size()));
+    }
+
+    @Test
+    void removeAsksFirstAndADoubleClickTakesOneRule() {
+        List.of("ada", "bob").forEach(user -> ok(app.post("blacklist", Map.of("user", user))));
+        open(app, "&view=lists");
+
+        browser.doubleClick("[aria-label='Remove ada']");
+        browser.expect("dialog h2", "Remove ada?");
+        browser.doubleClick("dialog .primary");
+
+        browser.expect("#blacklist code, dialog", "bob");
+        browser.type("#check [name=user]", " bob ", Keys.ENTER);
+        browser.expect("#verdict", "Blocked. User bob is on the blacklist.");
+    }
+
+    @Test
+    void feedWithTwoColumnsOfAddressesAsksForOne() throws IOException {
+        open(app, "&view=lists");
+        browser.type("#blacklist-feeds [type=file]", file("flows.csv", "src_ip,dst_ip\n192.0.2.1,198.51.100.7\n"));
+        browser.type("#blacklist-feeds [name=feed]", Keys.ENTER);
+        browser.expectPart("#blacklist-feeds .bad", "Choose under “Column”");
+
+        browser.choose("first", "dst_ip");
+        browser.pressButton("#blacklist-feeds", "Load");
+
+        browser.expect("#blacklist-feeds .body td:nth-child(-n+2)", "flows", "1");
+        assertEquals(false, app.get("access?ip=198.51.100.7").path("allowed"));
+        allowRefusals(400);
     }
 
     @Test

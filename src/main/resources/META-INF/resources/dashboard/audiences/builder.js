@@ -34,10 +34,14 @@ export class Builder {
   #conditions = [usual()];
   /** @type {string[]} */
   #flags = [];
-  /** The name of the audience that was opened or saved last, which may be replaced unasked. */
+  /** The audience that was opened and not yet saved. It is replaced unasked, and renamed if the name is changed. */
   #editing = '';
+  #mode = h('div');
+  /** What the pickers were last built from. */
+  #offered = '';
   #pause = 0;
   #app;
+  #closed;
   #size;
 
   /**
@@ -46,6 +50,7 @@ export class Builder {
    */
   constructor(app, closed) {
     this.#app = app;
+    this.#closed = closed;
     this.#size = new Card('size', 'Users', closed);
     this.#size.element.classList.add('count');
     const add = button('Add a condition', () => this.#rearrange([...this.#conditions, usual()]));
@@ -61,16 +66,22 @@ export class Builder {
     this.element = h(
       'div',
       {class: 'aside'},
-      section({id: 'builder', title: 'Build an audience', caption}, controls, this.#saved),
+      section({id: 'builder', title: 'Build an audience', caption}, this.#mode, controls, this.#saved),
       this.#size.element,
     );
     this.#draw();
-    peek(route(app.name, ['flags']), closed).then((answer) => {
-      this.#flags = answer?.flags ?? [];
-      if (this.#flags.length > 0 && !this.#rows.contains(document.activeElement)) {
-        this.#draw();
-      }
-    });
+  }
+
+  /** Counts again, and offers the names that the app has now, as after an outage. */
+  async update() {
+    this.count();
+    this.#flags = (await peek(route(this.#app.name, ['flags']), this.#closed))?.flags ?? this.#flags;
+    if (this.#offered !== this.#names()) {
+      const controls = () => [...this.#rows.querySelectorAll('*')].filter((each) => each.matches('[name], summary'));
+      const focused = controls().findIndex((control) => control === document.activeElement);
+      this.#draw();
+      /** @type {HTMLElement | undefined} */ (controls()[focused])?.focus();
+    }
   }
 
   /**
@@ -79,7 +90,8 @@ export class Builder {
    */
   edit(name, expression) {
     const {match, conditions} = fromExpression(expression);
-    this.#name.value = this.#editing = name;
+    this.#name.value = name;
+    this.#open(name);
     this.#match.value = match;
     this.#rearrange(conditions);
     this.#name.focus();
@@ -105,6 +117,18 @@ export class Builder {
     });
   }
 
+  /** @param {string} name empty for a new audience */
+  #open(name) {
+    this.#editing = name;
+    const copy = button('Make it a new one', () => this.#open(''), {class: 'small'});
+    fill(this.#mode, name && h('p', {class: 'notice'}, `Editing ${name}. Another name renames it. `, copy));
+  }
+
+  #names() {
+    const {events, tags, audiences} = this.#app;
+    return JSON.stringify([events, tags, audiences, this.#flags]);
+  }
+
   /** @returns {Definition} */
   #definition() {
     return {match: this.#match.value, conditions: structuredClone(this.#conditions)};
@@ -119,6 +143,7 @@ export class Builder {
   }
 
   #draw() {
+    this.#offered = this.#names();
     const audience = this.#app.audiences.filter((name) => name !== this.#editing);
     const names = {flag: this.#flags, list: ['blacklist', 'whitelist'], audience};
     const rows = this.#conditions.map((condition) =>
@@ -148,10 +173,23 @@ export class Builder {
     };
     if (!taken || (await prompt(question, () => {}))) {
       await send('PUT', route(this.#app.name, ['audiences', name]), /** @type {object} */ (expression));
-      this.#editing = name;
-      fill(this.#saved, h('p', {class: 'notice good'}, `Saved ${name}.`));
+      const old = this.#editing;
+      this.#open('');
+      const kept = old && old !== name && (await this.#remove(old));
+      fill(this.#saved, h('p', {class: kept ? 'notice warning' : 'notice good'}, `Saved ${name}.`, kept));
       refresh();
     }
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Promise<string>} why it stays, if it does: another audience may use it
+   */
+  #remove(name) {
+    return send('DELETE', route(this.#app.name, ['audiences', name])).then(
+      () => '',
+      (failure) => (failure.status === 404 ? '' : ` But ${name} stays too: ${failure.message}`),
+    );
   }
 }
 

@@ -77,7 +77,7 @@ export function conditionRow(condition, app, names, {changed, removed}) {
         ),
       text !== undefined &&
         field(
-          kind === 'users' ? 'Ids, one to a line' : 'JSON',
+          kind === 'users' ? 'Ids, on lines or between commas' : 'JSON',
           typed(h('textarea', {name: 'text', rows: 2, required: true}, text)),
         ),
     ];

@@ -77,10 +77,10 @@ export const KINDS = {
   users: {
     label: 'Have one of these ids',
     start: {text: ''},
-    write: ({text = ''}) => text.split('\n').flatMap((id) => id.trim() || []),
+    write: ({text = ''}) => pastedIds(text),
     read: (ids) => ({text: ids.join('\n')}),
     verb: ['are', 'are not'],
-    words: ({text = ''}) => `among ${counted(text.split('\n').length, 'id')}`,
+    words: ({text = ''}) => `among ${counted(pastedIds(text).length, 'id')}`,
   },
   custom: {
     label: 'Match an expression',
@@ -154,6 +154,15 @@ function canonical(expression) {
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
   });
+}
+
+/**
+ * From a column or a row of a spreadsheet, or a list in JSON or SQL.
+ *
+ * @param {string} text
+ */
+function pastedIds(text) {
+  return text.split(/[\n\t,;]/).flatMap((id) => id.trim().replace(/^(["'])(.*)\1$/, '$2') || []);
 }
 
 /** @param {string} text */

@@ -14,7 +14,7 @@ import {refresh} from '../refresh.js';
 import {Builder} from './builder.js';
 import {fromExpression, inWords} from './conditions.js';
 
-/** @typedef {{name: string, expression: unknown, count?: number, failure?: Error}} Audience */
+/** @typedef {{name: string, expression: unknown, count?: number, warnings?: string[], failure?: Error}} Audience */
 
 /**
  * @param {App} app
@@ -58,17 +58,18 @@ export function audiencesView(app, closed) {
   }
 
   function update() {
-    builder.count();
+    builder.update();
     card.load(url(), async (replaced) => {
       const saved = await audiencesOf(app.name, replaced);
       // One audience may name an event that has since been deleted, and that must not hide the others.
+      /** @type {Audience[]} */
       const audiences = await Promise.all(
         saved.map((audience) => get(url(audience.name), replaced).catch((failure) => ({...audience, failure}))),
       );
       const headings = ['Name', 'Who', 'Users', h('span', {class: 'unseen'}, 'Actions')];
       return {
         caption: 'The Overview, Funnels and Leaderboard can show only an audience, or leave one out',
-        figures: audiences,
+        figures: audiences.map((each) => ({...each, warnings: each.warnings?.map((text) => `${each.name}: ${text}`)})),
         body:
           saved.length > 0
             ? table('Saved audiences', headings, audiences.map(row))

@@ -77,12 +77,12 @@ function split(groups, steps, by) {
     .map(([value, reach]) => ({value, users: reach.steps.map((step) => step.users)}))
     .filter(({users}) => users[0] > 0)
     .sort((a, b) => b.users[0] - a.users[0])
-    .map(({value, users}) => [value, ...users.map(whole), h('b', {}, percent(users[users.length - 1] / users[0]))]);
+    .map(({value, users}) => [value, h('b', {}, percent(users[users.length - 1] / users[0])), ...users.map(whole)]);
   return h(
     'div',
     {id: 'split'},
     h('h3', {}, `By the first step’s ${by}`),
-    table(`The funnel by ${by}`, [by, ...steps.map(title), 'Conversion'], rows),
+    table(`The funnel by ${by}`, [by, 'Conversion', ...steps.map(title)], rows),
   );
 }
 

@@ -21,6 +21,12 @@ const USUAL_WINDOW = '7';
 /** @type {Option[]} */
 const WINDOWS = [0, 1, 3, 7, 14, 30, 90].map((days) => [String(days), days ? counted(days, 'day') : 'The same day']);
 
+/** @type {Option[]} */
+const ORDERS = [
+  ['', 'At any later time'],
+  ['later', 'On a later day'],
+];
+
 /**
  * @param {App} app
  * @param {AbortSignal} closed
@@ -35,6 +41,7 @@ export function funnelsView(app, closed) {
     setting('Split by', 'by', [['', 'Nothing'], ...named(Object.keys(app.tags))]),
   );
   const within = () => parameter('within') || USUAL_WINDOW;
+  const order = picker('order', ORDERS, '', (order) => change({order}));
   const rules = h(
     'div',
     {class: 'filters'},
@@ -42,10 +49,7 @@ export function funnelsView(app, closed) {
       'Finish within',
       picker('within', WINDOWS, within(), (days) => change({within: days})),
     ),
-    setting('The next step is', 'order', [
-      ['', 'That day or later'],
-      ['later', 'On a later day'],
-    ]),
+    field('The next step is', order),
   );
 
   function update() {
@@ -55,7 +59,10 @@ export function funnelsView(app, closed) {
       return;
     }
     const {from, to, activity} = scope;
-    const [steps, by, sameDay] = [stepsOf(app), parameter('by'), parameter('order') !== 'later'];
+    // Within the same day, no step can be on a later one.
+    order.disabled = within() === '0';
+    order.value = order.disabled ? '' : parameter('order');
+    const [steps, by, sameDay] = [stepsOf(app), parameter('by'), order.value !== 'later'];
     const url = route(app.name, ['funnel'], {audience: activity.audience, exclude: activity.exclude});
     const question = {
       steps: steps.map(({event, tags}) => ({event: event || undefined, tag: tags.length > 0 ? tags : undefined})),

@@ -36,6 +36,8 @@ export function columnTable({columns, roles, sample = []}, chose) {
       const numbers = after.flatMap((each, index) => (each === changed ? [String(index + 1)] : []));
       return [changed, numbers.length === 0 && ['event', 'tag'].includes(changed) ? 'none' : numbers];
     });
+    // A second choice may be made before the next preview has come.
+    roles = after;
     chose(Object.fromEntries(choice));
   }
 

@@ -26,6 +26,8 @@ export class FileImport {
   #sheets = h('div');
   /** Whether the preview failed for a reason that is not in the file. */
   #hindered = false;
+  #previews = 0;
+  #importId = '';
   #app;
   #file;
   #closed;
@@ -79,6 +81,22 @@ export class FileImport {
     }
   }
 
+  /**
+   * An import that was undone is a preview again.
+   *
+   * @param {string[]} ids
+   */
+  undone(ids) {
+    if (ids.includes(this.#importId)) {
+      this.#preview();
+    }
+  }
+
+  #preview() {
+    this.#importId = '';
+    fill(this.element, this.#card.element);
+  }
+
   close() {
     this.#discarded.abort();
     this.element.remove();
@@ -106,11 +124,13 @@ export class FileImport {
     this.#options = {...this.#options, ...columns, ...changes};
     this.#hindered = false;
     const focused = this.element.querySelector(':focus')?.getAttribute('name');
-    const url = route(this.#app, ['imports'], {...this.#parameters(), dryRun: true});
     const scrolled = this.element.querySelector('.scrolling')?.scrollLeft ?? 0;
-    await this.#card.load(url, async (replaced) => {
+    // Even a choice that changes no parameter has moved a picker, which must go back to the column that is read.
+    await this.#card.load(String(++this.#previews), async (replaced) => {
       await requireUnchanged(this.#file);
       const head = await headOf(this.#file);
+      const whole = head === this.#file;
+      const url = route(this.#app, ['imports'], {...this.#parameters(), dryRun: true, cut: !whole});
       const {report, refusal} = await previews
         .take(() => upload(url, head, replaced))
         .then(
@@ -123,7 +143,6 @@ export class FileImport {
             throw refusal;
           },
         );
-      const whole = head === this.#file;
       this.#pointAt(asksOf(refusal));
       return {
         caption: `${bytes(this.#file.size)}. A preview of ${whole ? 'the file' : 'its start'}: nothing is written yet`,
@@ -164,8 +183,11 @@ export class FileImport {
     const worthTrying = refusal
       ? lenient || (!whole && report.columns && (asksOf(refusal).length === 0 || lacksUsers(refusal)))
       : !whole || report.accepted > 0;
-    const job = {app: this.#app, file: this.#file, options: {...this.#parameters(), ...lenient}};
-    const run = () => runImport(job, this.element, () => fill(this.element, this.#card.element), this.#closed);
+    // Pressing the button may itself end the typing in a field, so the choices are read only then.
+    const run = () => {
+      const job = {app: this.#app, file: this.#file, options: {...this.#parameters(), ...lenient, name: this.name}};
+      runImport(job, this.element, {back: () => this.#preview(), done: (id) => (this.#importId = id)}, this.#closed);
+    };
     const label = lenient ? 'Import the rest' : `Import into ${this.#app}`;
     return worthTrying && h('div', {}, button(label, run, {class: 'primary import'}));
   }

@@ -8,6 +8,7 @@ import {refresh} from '../refresh.js';
 /**
  * @typedef {object} Import
  * @property {string} id
+ * @property {string | null} [name] of its file
  * @property {'running' | 'done' | 'failed' | 'undone'} state
  * @property {number} rows
  * @property {string | null} [firstDay]
@@ -29,19 +30,21 @@ const POLL_MILLIS = 1000;
  * The app's imports, whoever sent them. While one runs, its rows are followed.
  *
  * @param {string} app
+ * @param {(ids: string[]) => void} undone hears of those that have been undone
  * @param {AbortSignal} closed
  */
-export function historyCard(app, closed) {
+export function historyCard(app, undone, closed) {
   const card = new Card('imports', 'Recent imports', closed);
   card.element.classList.add('records');
   const url = route(app, ['imports']);
 
   /** @param {Import} each */
   function row(each) {
-    const {id, state, rows, startedAt, detail} = each;
+    const {id, name, state, rows, startedAt, detail} = each;
     const [tone, label] = STATES[state];
     const undo = () => askToUndo(app, each);
     return [
+      name ?? '–',
       moment(startedAt),
       h('span', {class: `badge ${tone}`, title: detail}, label),
       h('span', {'data-import': id}, counted(rows, 'row')),
@@ -79,10 +82,11 @@ export function historyCard(app, closed) {
     card.load(url, async (replaced) => {
       /** @type {{imports: Import[]}} */
       const {imports} = await get(url, replaced);
+      undone(imports.filter(({state}) => state === 'undone').map(({id}) => id));
       if (imports.some(({state}) => state === 'running')) {
         follow(imports, replaced);
       }
-      const headings = ['Started', 'State', 'Read', 'Days', h('span', {class: 'unseen'}, 'Action')];
+      const headings = ['File', 'Started', 'State', 'Read', 'Days', h('span', {class: 'unseen'}, 'Action')];
       return {
         caption: 'An import can be undone for 7 days',
         body:
@@ -101,7 +105,7 @@ export function historyCard(app, closed) {
 function askToUndo(app, target) {
   const rows = target.state === 'done' ? `${counted(target.accepted, 'row')} of ${daysOf(target) || 'no day'}` : 'rows';
   const text = `This takes out its ${rows}. Whatever an event or another import has also recorded stays.`;
-  return prompt({title: 'Undo this import?', text, action: 'Undo', fields: []}, () =>
+  return prompt({title: `Undo ${target.name ?? 'this import'}?`, text, action: 'Undo', fields: []}, () =>
     send('DELETE', route(app, ['imports', target.id])).then(refresh),
   );
 }

@@ -1,5 +1,6 @@
 import {h, table, tiles} from '../dom.js';
 import {counted, span, whole} from '../format.js';
+import {inPageWords} from '../wording.js';
 
 const WARNINGS_SHOWN = 3;
 
@@ -37,7 +38,7 @@ export function rejectedLines({rejected, errors = []}) {
       table(
         'Rejected lines',
         ['Line', 'Why'],
-        errors.map(({line, detail}) => [whole(line), detail]),
+        errors.map(({line, detail}) => [whole(line), inPageWords(detail)]),
       ),
     )
   );
@@ -46,23 +47,11 @@ export function rejectedLines({rejected, errors = []}) {
 /** @param {Report} report */
 export function warningsOf({warnings = []}) {
   const texts = warnings.map((each) =>
-    typeof each === 'string' ? reworded(each) : `Line ${whole(each.line)}: ${each.detail}`,
+    inPageWords(typeof each === 'string' ? each : `Line ${whole(each.line)}: ${each.detail}`),
   );
   const shown = texts.slice(0, WARNINGS_SHOWN);
   if (texts.length > shown.length) {
     shown.push(`And ${counted(texts.length - shown.length, 'more warning')}.`);
   }
   return shown.map((text) => h('p', {class: 'notice warning'}, text));
-}
-
-/**
- * Points at the page's control where a warning names a parameter.
- *
- * @param {string} warning
- */
-function reworded(warning) {
-  return warning
-    .replace(/name it with user=NAME/, 'choose “User” above it')
-    .replace(/with user=NAME/, '“User” above the right one')
-    .replace(/with sheet=NAME/, 'under “Sheet”');
 }

@@ -19,17 +19,15 @@ const turns = new Turns();
  *
  * @param {{app: string, file: File, options: Query}} job
  * @param {HTMLElement} place
- * @param {() => void} back returns to the preview
+ * @param {{back: () => void, done: (id: string) => void}} listeners `back` returns to the preview
  * @param {AbortSignal} closed
  */
-export async function runImport(job, place, back, closed) {
+export async function runImport(job, place, listeners, closed) {
   const {app, file, options} = job;
   const stop = new AbortController();
   const stopped = AbortSignal.any([stop.signal, closed]);
   const stopButton = button('Stop', () =>
-    stop.abort(
-      new Error('Stopped. Some rows may have been imported; to take them out, undo it under “Recent imports”.'),
-    ),
+    stop.abort(new Error('Stopped. Unless “Recent imports” says that it was done, nothing of it is kept.')),
   );
   const progress = new Progress(file.size);
   const outcome = h('div', {class: 'stack', 'aria-live': 'polite'}, h('div', {}, stopButton));
@@ -42,10 +40,11 @@ export async function runImport(job, place, back, closed) {
   try {
     // A file that waits for its turn must also stop at once.
     const report = await Promise.race([turns.take(send), rejection(stopped)]);
+    listeners.done(report.id);
     fill(outcome, success(app, report));
   } catch (refusal) {
     const lenient = leniency(refusal);
-    const again = () => runImport({...job, options: {...options, ...lenient}}, place, back, closed);
+    const again = () => runImport({...job, options: {...options, ...lenient}}, place, listeners, closed);
     fill(
       outcome,
       explain(refusal),
@@ -54,7 +53,7 @@ export async function runImport(job, place, back, closed) {
         'div',
         {class: 'tools'},
         lenient && button('Import the rest', again, {class: 'primary'}),
-        button('Back to the preview', back),
+        button('Back to the preview', listeners.back),
       ),
     );
   }

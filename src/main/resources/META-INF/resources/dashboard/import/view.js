@@ -71,7 +71,7 @@ export function importView({name}, closed) {
     },
     {signal: closed},
   );
-  const history = historyCard(name, closed);
+  const history = historyCard(name, (ids) => files.forEach((file) => file.undone(ids)), closed);
   return {
     content: [zone, cards, history.element],
     update() {

@@ -1,8 +1,9 @@
 import {get, route, send, upload} from '../api.js';
 import {Card} from '../card.js';
-import {button, field, form, prompt} from '../controls.js';
+import {button, field, form, named, picker, prompt} from '../controls.js';
 import {fill, h, table} from '../dom.js';
 import {counted, moment, whole} from '../format.js';
+import {asksOf} from '../import/questions.js';
 import {rejectedLines, warningsOf} from '../import/report.js';
 
 /** @typedef {{name: string, entries: number, updatedAt: string}} Feed */
@@ -20,10 +21,15 @@ export function feedsCard(app, list, edited, closed) {
   const outcome = h('div', {class: 'stack', 'aria-live': 'polite'});
   const name = h('input', {name: 'feed', required: true});
   const chooser = h('input', {name: 'file', type: 'file', required: true});
-  chooser.addEventListener('change', () => (name.value ||= chooser.files?.[0]?.name.split('.')[0] ?? ''));
+  const columns = h('div', {class: 'contents'});
+  chooser.addEventListener('change', () => {
+    name.value ||= chooser.files?.[0]?.name.split('.')[0] ?? '';
+    fill(columns);
+  });
   const url = (/** @type {string[]} */ ...feed) => route(app, [list, 'feeds', ...feed]);
 
-  async function load() {
+  /** @param {Record<string, string>} values */
+  async function load({first, last}) {
     const [file] = chooser.files ?? [];
     const feed = name.value.trim();
     fill(outcome);
@@ -33,11 +39,28 @@ export function feedsCard(app, list, edited, closed) {
     if (old && !(await mayReplace(old, file))) {
       return;
     }
-    const report = await upload(url(feed), file, closed, undefined, 'PUT');
+    const target = route(app, [list, 'feeds', feed], {column: [first, last].filter(Boolean).join()});
+    const report = await upload(target, file, closed, undefined, 'PUT').catch((refusal) => {
+      offerColumns(refusal);
+      throw refusal;
+    });
     const loaded = h('p', {class: 'notice good'}, `Loaded ${counted(report.accepted, 'line')} into ${feed}.`);
     fill(outcome, loaded, warningsOf(report), rejectedLines(report));
     name.value = chooser.value = '';
+    fill(columns);
     changed();
+  }
+
+  /** @param {unknown} refusal */
+  function offerColumns(refusal) {
+    const choices = asksOf(refusal).find(({parameter}) => parameter === 'column')?.choices;
+    if (choices) {
+      fill(
+        columns,
+        field('Column', picker('first', named(choices), choices[0])),
+        field('A range ends in', picker('last', [['', 'No other column'], ...named(choices)], '')),
+      );
+    }
   }
 
   /** @param {Feed} feed */
@@ -92,7 +115,7 @@ export function feedsCard(app, list, edited, closed) {
   card.element.classList.add('records');
   card.element
     .querySelector('.heading')
-    ?.after(form('Load', load, field('File', chooser), field('Name', name)), outcome);
+    ?.after(form('Load', load, field('File', chooser), field('Name', name), columns), outcome);
   return {element: card.element, show};
 }
 

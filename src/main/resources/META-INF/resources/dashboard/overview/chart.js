@@ -10,8 +10,8 @@ const WHOLE_STEPS = Array.from({length: 11}, (_, power) => [1, 2, 5].map((step) 
  * @typedef {object} Series
  * @property {string} name
  * @property {string} color a custom property of the page
- * @property {number[]} values
- * @property {number[]} [drawn] where that differs from the values, as in a stack
+ * @property {(number | null)[]} values null where it is not known
+ * @property {(number | null)[]} [drawn] where that differs from the values, as in a stack
  */
 
 /**
@@ -24,11 +24,11 @@ const WHOLE_STEPS = Array.from({length: 11}, (_, power) => [1, 2, 5].map((step) 
 /**
  * A chart whose legend reads out the point under the pointer, or the one chosen with the arrow keys.
  *
- * @param {{label: string, kind: 'lines' | 'bars', points: Point[], series: Series[], resting?: number}} content
- *     `resting` is the point that is read out at first
+ * @param {{label: string, kind: 'lines' | 'bars', points: Point[], series: Series[], resting?: number,
+ *     format?: (value: number) => string}} content `resting` is the point that is read out at first
  * @param {AbortSignal} replaced
  */
-export function chart({label, kind, points, series, resting = points.length - 1}, replaced) {
+export function chart({label, kind, points, series, resting = points.length - 1, format = whole}, replaced) {
   const legend = h('div', {class: 'legend', 'aria-live': 'polite'});
   const canvas = h('div', {
     class: 'plot',
@@ -45,7 +45,9 @@ export function chart({label, kind, points, series, resting = points.length - 1}
       fill(
         legend,
         h('span', {class: 'point'}, points[index].name + (points[index].partial ? ' (partial)' : '')),
-        series.map((each) => h('span', {}, swatch(each.color), each.name, ' ', h('b', {}, whole(each.values[index])))),
+        series.map(({name, color, values: {[index]: value}}) =>
+          h('span', {}, swatch(color), name, ' ', h('b', {}, value === null ? 'not yet known' : format(value))),
+        ),
       );
     }
   }

@@ -2,7 +2,7 @@
  * @import {App} from '../apps.js'
  * @import {Part} from './table-card.js'
  */
-import {get, route} from '../api.js';
+import {get, Refusal, route} from '../api.js';
 import {Card} from '../card.js';
 import {plusDays} from '../days.js';
 import {h} from '../dom.js';
@@ -72,9 +72,15 @@ export function counts(app, closed) {
  */
 async function growth(app, count, days, countOn) {
   const last = plusDays(count.to, count.partial ? -1 : 0);
-  const [now, before] = await Promise.all([count.partial ? countOn(last) : count, countOn(plusDays(last, -days))])
-    // The earlier days may be past keepDays, which takes nothing from the count itself.
-    .catch(() => []);
+  let now, before;
+  try {
+    [now, before] = await Promise.all([count.partial ? countOn(last) : count, countOn(plusDays(last, -days))]);
+  } catch (failure) {
+    // The earlier days may be past keepDays. No failure here takes anything from the count itself.
+    if (!(failure instanceof Refusal && failure.status === 410)) {
+      return h('p', {class: 'quiet'}, 'The earlier figure could not be read. Refresh to try again');
+    }
+  }
   if (!now || now.partial || !before?.count || before.from < (app.firstDay ?? '')) {
     return h('p', {class: 'quiet'}, 'No earlier figure to compare with');
   }

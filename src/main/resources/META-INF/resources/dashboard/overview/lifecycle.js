@@ -27,6 +27,8 @@ export function lifecycle(closed) {
  */
 function bars({points: periods, exact}, {period}, replaced) {
   const each = (/** @type {(users: Period) => number} */ figure) => periods.map(figure);
+  // Until a period ends, those who have not come yet have not left.
+  const left = periods.map(({dormant, partial}) => (partial ? null : dormant));
   const tick = period === 'month' ? shortMonth : shortDay;
   return {
     caption: `Each ${period}’s active users, and below the line those who left`,
@@ -53,8 +55,8 @@ function bars({points: periods, exact}, {period}, replaced) {
           {
             name: 'Dormant',
             color: '--series-4',
-            values: each((users) => users.dormant),
-            drawn: each((users) => -users.dormant),
+            values: left,
+            drawn: left.map((users) => users && -users),
           },
         ],
       },

@@ -4,14 +4,12 @@
  */
 import {get, route} from '../api.js';
 import {Card} from '../card.js';
-import {later, plusDays} from '../days.js';
 import {h} from '../dom.js';
 import {percent, span, whole} from '../format.js';
-
-const MAU_DAYS = 30;
+import {monthOfWholeDays} from './scope.js';
 
 /**
- * Mean DAU over MAU, for the 30 days that end on the range's last day, less those before the app's first.
+ * Mean DAU over MAU, for the last 30 whole days up to the range's end.
  *
  * @param {App} app
  * @param {AbortSignal} closed
@@ -23,14 +21,13 @@ export function ratio(app, closed) {
   return {
     element: card.element,
     show({activity, to}) {
-      const first = plusDays(to, 1 - MAU_DAYS);
-      const from = app.firstDay && app.firstDay <= to ? later(first, app.firstDay) : first;
-      const url = route(app.name, ['stickiness'], {...activity, from, to});
+      const days = monthOfWholeDays(app, {to});
+      const url = route(app.name, ['stickiness'], {...activity, ...days});
       card.load(url, async (replaced) => {
         /** @type {{users: number, meanDau: number, ratio: number, partial: boolean, exact: boolean}} */
         const month = await get(url, replaced);
         return {
-          caption: span({from, to}),
+          caption: span(days),
           figures: [month],
           body: [
             h('p', {class: 'figure'}, percent(month.ratio)),

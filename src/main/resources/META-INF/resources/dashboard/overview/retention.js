@@ -1,29 +1,21 @@
 /**
  * @import {App} from '../apps.js'
- * @import {Content} from '../card.js'
  * @import {Option} from '../controls.js'
+ * @import {Cohorts} from './cohorts.js'
  * @import {Scope} from './scope.js'
  */
 import {named} from '../controls.js';
-import {h, scrolling} from '../dom.js';
-import {fullDay, percent, shortMonth, span, whole} from '../format.js';
+import {h} from '../dom.js';
+import {percent, whole} from '../format.js';
 import {change, parameter, parameters} from '../location.js';
 import {describeTags, tagPicker} from '../tags.js';
+import {cohortTable} from './cohorts.js';
 import {setting} from './filters.js';
 import {tableCard} from './table-card.js';
 
-/**
- * @typedef {object} Cohort
- * @property {string} from
- * @property {string} to
- * @property {number} size
- * @property {number[]} retained
- * @property {number} complete how many of `retained` are of periods that have ended
- * @property {boolean} partial
- */
-
 /** @type {Record<string, string>} */
 const MODES = {on: 'In that period', onOrAfter: 'Then or later', every: 'In every period'};
+const ANY_EVENT = '*';
 const PERIODS = ['12', '7', '30', '60', '90'];
 
 /**
@@ -54,13 +46,13 @@ export function retention(app, closed) {
           PERIODS.map((count) => [count, `${count} periods`]),
         ),
         setting('Came back', 'mode', Object.entries(MODES)),
-        setting('Return event', 'returnEvent', [['', 'The same'], ...named(app.events)]),
+        setting('Return event', 'returnEvent', [['', 'Any event'], ...named(app.events)]),
         setting('Show', 'show', [
           ['percent', 'Percent'],
           ['users', 'Users'],
         ]),
       ],
-      query: ({from, to, period}) => ({
+      query: ({from, to, period, activity}) => ({
         from,
         to,
         period,
@@ -69,7 +61,7 @@ export function retention(app, closed) {
         by: parameter('cohortBy'),
         periods: parameter('periods'),
         mode: parameter('mode'),
-        returnEvent: parameter('returnEvent'),
+        returnEvent: parameter('returnEvent') || (activity.event && ANY_EVENT),
       }),
       look: () => parameter('show'),
       draw: heatMap,
@@ -79,131 +71,36 @@ export function retention(app, closed) {
 }
 
 /**
- * @param {{cohorts: Cohort[], by?: Record<string, {cohorts: Cohort[]}>, exact: boolean}} table
+ * @param {Cohorts} table
  * @param {Scope} scope
- * @returns {Content}
  */
-function heatMap({cohorts, by, exact}, {period, activity}) {
-  const unit = period[0].toUpperCase() + period.slice(1);
-  const columns = begun(cohorts[0]).map((_, later) => later);
-  const name = period === 'month' ? shortMonth : fullDay;
-  const rows = by
-    ? Object.entries(by)
-        .map(([value, group]) => ({value, group, size: sum(group.cohorts, ({size}) => size)}))
-        .filter(({size}) => size > 0)
-        .sort((a, b) => b.size - a.size)
-        .map(({value, group}) => h('tr', {}, together(value, group.cohorts, columns)))
-    : cohorts.map((cohort) =>
-        h(
-          'tr',
-          {},
-          h('th', {scope: 'row', title: span(cohort)}, name(cohort.from)),
-          h('td', {}, whole(cohort.size)),
-          begun(cohort).map((users, later) => cell(users, cohort.size, later >= cohort.complete)),
-        ),
-      );
-  const all = h('tr', {class: 'all'}, together('All cohorts', cohorts, columns));
+function heatMap(table, {period, activity}) {
+  const perUser = parameter('show') !== 'users';
+  const {body, cells} = cohortTable(
+    table,
+    {period, split: `First ${parameter('cohortBy')}`},
+    {
+      label: 'Retention by cohort',
+      values: ({retained}) => retained,
+      text: (users, size) => (perUser ? percent(users / size) : whole(users)),
+      title: (users, size) => `${whole(users)} of ${whole(size)} users`,
+      perUser,
+      hottest: 1,
+    },
+  );
   const touch = describeTags(parameters('cohortTag'));
-  const headings = [
-    by ? `First ${parameter('cohortBy')}` : 'Cohort',
-    'Users',
-    ...columns.map((later) => `${unit} ${later}`),
-  ];
   return {
     caption: `How many of each ${period}’s ${parameter('cohort') || 'new'} users${touch && `, who arrived with ${touch},`} came back`,
-    figures: [{exact}, ...cohorts],
+    figures: [table, ...table.cohorts],
+    cells,
     body: [
-      scrolling(
-        'Retention by cohort',
-        h(
-          'table',
-          {class: 'heat'},
-          h(
-            'thead',
-            {},
-            h(
-              'tr',
-              {},
-              headings.map((heading) => h('th', {scope: 'col'}, heading)),
-            ),
-          ),
-          h('tbody', {}, all, rows),
-        ),
-      ),
-      !by &&
-        cohorts.some(({partial}) => partial) &&
-        h('p', {class: 'footnote'}, `* This ${period} is not complete, and is left out of “All cohorts”.`),
+      body,
       activity.tag.length > 0 &&
         h(
           'p',
           {class: 'footnote'},
           'The Tags filter also applies when users come back. To follow those who arrived with a tag, use First touch.',
         ),
-    ],
+    ].flat(),
   };
-}
-
-/**
- * An event dated tomorrow makes the service follow a cohort into a period that has not begun.
- *
- * @param {Cohort} cohort
- */
-function begun({retained, complete}) {
-  return retained.slice(0, complete + 1);
-}
-
-/**
- * The cells of a row for several cohorts, each over those whose period has ended.
- *
- * @param {string} title
- * @param {Cohort[]} cohorts
- * @param {number[]} columns
- */
-function together(title, cohorts, columns) {
-  const cells = columns.map((later) => {
-    const ended = cohorts.filter(({complete}) => later < complete);
-    const size = sum(ended, ({size}) => size);
-    const element = cell(
-      sum(ended, ({retained}) => retained[later]),
-      size,
-      false,
-    );
-    // Later periods have ended for fewer cohorts, so a bare count would be read against too large a size.
-    if (size > 0 && parameter('show') === 'users') {
-      element.append(h('small', {}, ` of ${whole(size)}`));
-    }
-    return element;
-  });
-  return [h('th', {scope: 'row'}, title), h('td', {}, whole(sum(cohorts, ({size}) => size))), ...cells];
-}
-
-/**
- * @param {number} users
- * @param {number} size
- * @param {boolean} partial
- */
-function cell(users, size, partial) {
-  if (size === 0) {
-    return h('td', {class: 'quiet'}, '–');
-  }
-  const share = users / size;
-  const element = h(
-    'td',
-    {
-      class: partial ? 'partial' : share > 0.78 ? 'heated hot' : 'heated',
-      title: `${whole(users)} of ${whole(size)} users${partial ? ' so far' : ''}`,
-    },
-    parameter('show') === 'users' ? whole(users) : percent(share),
-    partial && '*',
-  );
-  element.style.setProperty('--share', String(share));
-  return element;
-}
-
-/**
- * @param {Cohort[]} cohorts
- * @param {(cohort: Cohort) => number} figure
- */
-function sum(cohorts, figure) {
-  return cohorts.reduce((total, cohort) => total + figure(cohort), 0);
 }

@@ -24,7 +24,8 @@ const MOST_DAYS_IN_WEEKS = 190;
  */
 export function scopeOf(app) {
   const to = isDay(parameter('to')) ? earlier(parameter('to'), app.today) : lastDay(app);
-  const usual = later(plusDays(to, 1 - USUAL_DAYS), firstDay(app));
+  const length = /^[1-9]\d{0,4}$/.test(parameter('days')) ? Number(parameter('days')) : USUAL_DAYS;
+  const usual = later(plusDays(to, 1 - length), firstDay(app));
   const from = isDay(parameter('from')) ? parameter('from') : usual > to ? to : usual;
   const days = dayCount(from, to);
   return {
@@ -39,6 +40,19 @@ export function scopeOf(app) {
     to,
     period: parameter('period') || (days <= 31 ? 'day' : days <= MOST_DAYS_IN_WEEKS ? 'week' : 'month'),
   };
+}
+
+/**
+ * The 30 days up to a range's end, for an average over days. A day that is under way, or before the app's first, would
+ * pull that down, so such days are left out unless there are no others.
+ *
+ * @param {App} app
+ * @param {{from?: string, to: string}} range
+ */
+export function monthOfWholeDays(app, {from = '', to}) {
+  const first = app.firstDay && app.firstDay <= to ? later(from, app.firstDay) : from;
+  const last = to === app.today && first < to ? plusDays(to, -1) : to;
+  return {from: later(first, plusDays(last, 1 - MAU_DAYS)), to: last};
 }
 
 /** @param {App} app */

@@ -1,22 +1,23 @@
 /**
+ * @import {App} from '../apps.js'
  * @import {Content} from '../card.js'
  * @import {Scope} from './scope.js'
  */
-import {later, plusDays} from '../days.js';
 import {counted, percent, span} from '../format.js';
 import {chart} from './chart.js';
+import {monthOfWholeDays} from './scope.js';
 import {tableCard} from './table-card.js';
 
-/** Over this many days, the ratio is the usual DAU/MAU. */
-const MONTH = 30;
-
-/** @param {AbortSignal} closed */
-export function stickiness(closed) {
+/**
+ * @param {App} app
+ * @param {AbortSignal} closed
+ */
+export function stickiness(app, closed) {
   return tableCard(
     {
       name: 'stickiness',
       title: 'Stickiness',
-      query: ({from, to}) => ({from: later(from, plusDays(to, 1 - MONTH)), to}),
+      query: (scope) => monthOfWholeDays(app, scope),
       draw: histogram,
     },
     closed,

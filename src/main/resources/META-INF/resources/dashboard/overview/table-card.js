@@ -1,12 +1,13 @@
 /**
  * @import {Query} from '../api.js'
  * @import {Content} from '../card.js'
+ * @import {Cell} from '../csv.js'
  * @import {Child} from '../dom.js'
  * @import {Scope} from './scope.js'
  */
 import {download, get, route} from '../api.js';
 import {Card} from '../card.js';
-import {button} from '../controls.js';
+import {saveCsv} from '../csv.js';
 import {fileName} from '../file-name.js';
 
 /**
@@ -24,23 +25,24 @@ import {fileName} from '../file-name.js';
  * @param {string} definition.title
  * @param {Child[]} [definition.tools]
  * @param {(scope: Scope) => Query} definition.query
- * @param {(table: Table, scope: Scope, replaced: AbortSignal) => Content} definition.draw
+ * @param {(table: Table, scope: Scope, replaced: AbortSignal) => Content & {cells?: Cell[][]}} definition.draw
+ *     gives `cells` where it shows other figures than the route's own CSV has
  * @param {() => string} [definition.look] differs whenever the same table is to be drawn in another way
  * @param {AbortSignal} closed
  * @returns {Part}
  */
 export function tableCard({name, title, tools = [], query, draw, look}, closed) {
-  let url = '';
-  let savedAs = '';
-  const save = button('CSV', () => card.attempt(() => download(url, savedAs)), {'aria-label': `${title} as CSV`});
-  const card = new Card(name, title, closed, ...tools, save);
+  const card = new Card(name, title, closed, ...tools);
   return {
     element: card.element,
     show(scope) {
       const asked = {...scope.activity, ...query(scope)};
-      url = route(scope.app, [name], asked);
-      savedAs = fileName(scope.app, name, asked);
-      card.load(`${url} ${look?.()}`, async (replaced) => draw(await get(url, replaced), scope, replaced));
+      const url = route(scope.app, [name], asked);
+      const savedAs = fileName(scope.app, name, {...asked, show: look?.()});
+      card.load(`${url} ${look?.()}`, async (replaced) => {
+        const {cells, ...content} = draw(await get(url, replaced), scope, replaced);
+        return {...content, save: () => (cells ? saveCsv(cells, savedAs) : download(url, savedAs))};
+      });
     },
   };
 }

@@ -31,7 +31,7 @@ export function overview(app, closed) {
     [...counts(app, closed), ratio(app, closed)],
     [trend(app, closed)],
     [retention(app, closed)],
-    [lifecycle(closed), stickiness(closed)],
+    [lifecycle(closed), stickiness(app, closed)],
   ];
   const cards = h(
     'div',

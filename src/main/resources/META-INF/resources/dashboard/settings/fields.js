@@ -42,14 +42,27 @@ export const SETTINGS = [
     help: 'Older days are deleted. Empty keeps every day',
     ...number(false),
   },
+  {
+    name: 'keepEvents',
+    label: 'Keep events',
+    help: 'Their times and amounts, for totals and funnels. It takes memory',
+    ...yesOrNo(),
+  },
+  {
+    name: 'keepEventDays',
+    label: 'Days of events kept',
+    help: 'Older events still count their users. Empty keeps them as long as their days',
+    ...number(false),
+  },
   {name: 'makeUpDays', label: 'Make-up days', help: 'How far back a user may fill in a missed sign-in', ...number()},
+  {name: 'makeUpsPerMonth', label: 'Make-ups a month', help: 'For each user. Empty is no limit', ...number(false)},
   {
     name: 'makeUpActivity',
     label: 'A make-up is activity',
     help: 'The day whose active users it adds to',
     ...choice([
-      ['thatDay', 'On the day made up for'],
       ['today', 'On the day it is made'],
+      ['thatDay', 'On the day made up for'],
     ]),
   },
   {name: 'refuseBlacklisted', label: 'Refuse blacklisted users', help: 'When they sign in', ...yesOrNo()},
@@ -57,8 +70,15 @@ export const SETTINGS = [
   {
     name: 'countAnonymous',
     label: 'Count anonymous visitors',
-    help: 'Segment events that have only an anonymousId',
+    help: 'Those who have not logged in',
     ...yesOrNo(),
+  },
+  {
+    name: 'amountFrom',
+    label: 'Amount from an SDK field',
+    help: 'Such as properties.price. Empty takes the usual revenue',
+    control: (name) => h('input', {name}),
+    parse: (text) => text || null,
   },
   {
     name: 'tagsFrom',
@@ -71,13 +91,18 @@ export const SETTINGS = [
         .join('\n'),
     parse: (text) => Object.fromEntries(lines(text).map(tagAndField)),
   },
+  {name: 'traitsFrom', label: 'Traits from SDKs', help: 'One name to a line, such as plan', ...list()},
+  {
+    name: 'origins',
+    label: 'Sites that may send events',
+    help: 'One to a line, such as https://shop.example.com',
+    ...list(),
+  },
   {
     name: 'noUser',
     label: 'Ids that mean “no user”',
     help: 'One to a line. Their events are skipped',
-    control: (name) => h('textarea', {name, rows: 4}),
-    print: (ids) => ids.join('\n'),
-    parse: lines,
+    ...list(),
   },
 ];
 
@@ -106,6 +131,11 @@ function yesOrNo() {
     ]),
     parse: (text) => text === 'true',
   };
+}
+
+/** @returns {Pick<Setting, 'control' | 'print' | 'parse'>} */
+function list() {
+  return {control: (name) => h('textarea', {name, rows: 4}), print: (entries) => entries.join('\n'), parse: lines};
 }
 
 /** @param {string} text */

@@ -5,11 +5,11 @@
 import {route, send} from '../api.js';
 import {button, field, form, prompt} from '../controls.js';
 import {fill, h} from '../dom.js';
-import {counted} from '../format.js';
 import {refresh} from '../refresh.js';
 import {forget} from '../remembered.js';
 import {section} from '../section.js';
 import {SETTINGS} from './fields.js';
+import {saveSettings} from './saving.js';
 
 /**
  * @param {App} app
@@ -39,11 +39,9 @@ function editor(app) {
     const changes = Object.fromEntries(
       edited.map(({name, input, parse = String}) => [name, parse(input.value.trim())]),
     );
-    const {keepDays} = changes;
-    if (typeof keepDays === 'number' && keepDays < (app.keepDays ?? Infinity) && !(await mayShorten(keepDays))) {
+    if (!(await saveSettings(app.name, changes))) {
       return;
     }
-    await send('PUT', route(app.name), changes);
     edited.forEach((row) => (row.saved = row.input.value));
     fill(outcome, h('p', {class: 'notice good'}, 'Saved.'));
     refresh();
@@ -55,12 +53,6 @@ function editor(app) {
     return element;
   });
   return section({id: 'settings', title: app.name}, form('Save', save, h('div', {class: 'fields'}, fields)), outcome);
-}
-
-/** @param {number} days */
-function mayShorten(days) {
-  const text = `Every day before the last ${counted(days, 'day')} will be deleted for good.`;
-  return prompt({title: 'Delete older days?', text, action: 'Save and delete', fields: []}, () => {});
 }
 
 /** @param {App} app */

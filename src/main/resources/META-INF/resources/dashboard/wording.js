@@ -1,0 +1,57 @@
+// The service words its messages for a command line. Here they come to name the page's controls instead.
+import {SETTINGS} from './settings/fields.js';
+
+/**
+ * What to do on the page, for each parameter that a message may tell its reader to pass.
+ *
+ * @type {Record<string, string>}
+ */
+const ADVICE = {
+  user: 'Choose “User” above the column of user ids',
+  anonymous: 'Choose “Visitor” above the column of anonymous ids',
+  time: 'Choose “Time” above the column of dates or times',
+  event: 'Choose “Event” above the column of event names',
+  tag: 'Choose “Tag” above each column to keep',
+  trait: 'Choose “Trait” above each column to keep',
+  id: 'Choose “Event id” above the column that tells events apart',
+  amount: 'Choose “Amount” above the column of amounts',
+  currency: 'Choose a currency',
+  decimal: 'Choose under “Decimal mark”',
+  dateOrder: 'Choose under “Dates like 03/04”',
+  timeZone: 'Choose under “Time zone”',
+  charset: 'Choose the file’s encoding under “Charset”',
+  sheet: 'Choose under “Sheet”',
+  column: 'Choose under “Column”',
+  maxBadPercent: 'Mend the file, or leave those rows out',
+};
+
+const LABELS = new Map([
+  ...SETTINGS.map(({name, label}) => /** @type {const} */ ([name, label])),
+  ['minDays', 'Days, at least'],
+  ['minTimes', 'Times, at least'],
+  ['minAmount', 'Spent, at least'],
+  ['lastDays', 'In the last … days'],
+  ['withinDays', 'Finish within'],
+  ['cohortTag', 'First touch'],
+  ['returnEvent', 'Return event'],
+  ['eventName', 'Event for all rows'],
+]);
+
+/** The service puts a user's own text between single quotes, and that must stay as it is. */
+const QUOTED = /(?<!\w)'.*?'(?!\w)/g;
+const CLAUSE = new RegExp(String.raw`(?:^|[;.] )(?:${QUOTED.source}|(?![;.] ).)+`, 'gs');
+const NAME = new RegExp(String.raw`${QUOTED.source}|\b[a-z]+[A-Z]\w*|\bperiods=(\d+)`, 'g');
+
+/** @param {string} message */
+export function inPageWords(message) {
+  const [cause = '', ...rest] = message.match(CLAUSE) ?? [];
+  const clauses = rest.map((clause) => {
+    const parameter = clause.replace(QUOTED, '').match(/\b(\w+)=/)?.[1] ?? '';
+    return Object.hasOwn(ADVICE, parameter) ? `. ${ADVICE[parameter]}` : clause;
+  });
+  return [cause, ...new Set(clauses)]
+    .join('')
+    .replace(NAME, (name, periods) =>
+      periods ? `${periods} periods` : LABELS.has(name) ? `“${LABELS.get(name)}”` : name,
+    );
+}
