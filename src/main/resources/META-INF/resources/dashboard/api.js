@@ -4,7 +4,7 @@ import {inPageWords} from './wording.js';
 
 /** @typedef {Record<string, string | number | boolean | string[] | null | undefined>} Query */
 
-const NEEDS_ADMIN = 'This needs an admin key.';
+const TOO_WEAK = 'This key may not do that.';
 
 /** A refusal. Its message is the service's own explanation, unless that is meant for an operator. */
 export class Refusal extends Error {
@@ -98,7 +98,7 @@ export function peek(url, signal) {
  * @param {Record<string, string>} [headers]
  */
 export function send(method, url, body, headers) {
-  return asAdmin(() =>
+  return withStrongKey(() =>
     request(url, {method, body: JSON.stringify(body)}, {...headers, ...(body && {'Content-Type': 'application/json'})}),
   );
 }
@@ -125,7 +125,7 @@ export async function download(url, fileName, question) {
  * @returns {Promise<any>}
  */
 export function upload(url, file, signal, progressed, method = 'POST') {
-  return asAdmin(() => transfer(method, url, file, signal, progressed)).catch(async (failure) => {
+  return withStrongKey(() => transfer(method, url, file, signal, progressed)).catch(async (failure) => {
     if (failure.status === 0) {
       await requireUnchanged(file);
     }
@@ -153,17 +153,17 @@ export async function requireUnchanged(file) {
  * @param {() => Promise<Result>} change
  * @returns {Promise<Result>}
  */
-async function asAdmin(change) {
+async function withStrongKey(change) {
   try {
     return await change();
   } catch (failure) {
     if (!(failure instanceof Refusal && failure.status === 403)) {
       throw failure;
     }
-    if (await askForKey(NEEDS_ADMIN)) {
-      return asAdmin(change);
+    if (await askForKey(TOO_WEAK)) {
+      return withStrongKey(change);
     }
-    throw Object.assign(failure, {message: NEEDS_ADMIN});
+    throw Object.assign(failure, {message: TOO_WEAK});
   }
 }
 

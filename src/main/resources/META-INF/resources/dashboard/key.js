@@ -22,7 +22,7 @@ export function askForKey(why) {
   asking ??= prompt(
     {
       title: 'API key',
-      text: `${why} A read key shows the figures; changes need an admin key. It is kept in this tab only.`,
+      text: `${why} A read key shows the figures; changes need a stronger one. It is kept in this tab only.`,
       action: 'Use key',
       fields: [field('Key', h('input', {name: 'key', type: 'password', autocomplete: 'off', pattern: '[ -~]*'}))],
     },

@@ -10,6 +10,7 @@ import {fill, h, table} from './dom.js';
 import {moment} from './format.js';
 import {addForm} from './lists/add.js';
 import {feedsCard} from './lists/feeds.js';
+import {only} from './roles.js';
 import {section} from './section.js';
 
 /**
@@ -87,7 +88,10 @@ function list(app, name, title, edited, closed) {
       ip ? 'Address' : 'User',
       reason,
       expiresAt ? moment(expiresAt) : 'Never',
-      h('div', {class: 'actions'}, button('Remove', remove, {class: 'small', 'aria-label': `Remove ${ip ?? user}`})),
+      only(
+        'moderate',
+        h('div', {class: 'actions'}, button('Remove', remove, {class: 'small', 'aria-label': `Remove ${ip ?? user}`})),
+      ),
     ];
   }
 
@@ -126,6 +130,6 @@ function list(app, name, title, edited, closed) {
   }
 
   card.element.classList.add('records');
-  card.element.querySelector('.heading')?.after(addForm(app, name, changed));
+  card.element.querySelector('.heading')?.after(only('moderate', addForm(app, name, changed)));
   return {element: card.element, show};
 }

@@ -17,20 +17,23 @@ import {failureNotice} from './notices.js';
 import {overview} from './overview/view.js';
 import {Page} from './page.js';
 import {onRefresh} from './refresh.js';
+import {reportsView} from './reports/view.js';
+import {only} from './roles.js';
 import {settingsView} from './settings/view.js';
 import {userView} from './user.js';
 
 /** @type {import('./page.js').ViewKind[]} */
 const VIEWS = [
-  {name: '', title: 'Overview', open: overview, rebuilt: true},
-  {name: 'funnels', title: 'Funnels', open: funnelsView, rebuilt: true},
-  {name: 'audiences', title: 'Audiences', open: audiencesView, edits: true},
-  {name: 'experiments', title: 'Experiments', open: experimentsView, rebuilt: true},
+  {name: '', title: 'Overview', open: overview, rebuilt: true, report: true},
+  {name: 'funnels', title: 'Funnels', open: funnelsView, rebuilt: true, report: true},
+  {name: 'audiences', title: 'Audiences', open: audiencesView, edits: 'analyst'},
+  {name: 'experiments', title: 'Experiments', open: experimentsView, rebuilt: true, report: true},
+  {name: 'reports', title: 'Reports', open: reportsView},
   {name: 'leaderboard', title: 'Leaderboard', open: leaderboardView, rebuilt: true},
   {name: 'user', title: 'User', open: userView},
-  {name: 'lists', title: 'Lists', open: listsView, edits: true},
-  {name: 'import', title: 'Import', open: importView, edits: true},
-  {name: 'settings', title: 'Settings', open: settingsView, edits: true},
+  {name: 'lists', title: 'Lists', open: listsView, edits: 'moderate'},
+  {name: 'import', title: 'Import', open: importView, edits: 'admin'},
+  {name: 'settings', title: 'Settings', open: settingsView, edits: 'admin'},
 ];
 
 const RETRY_MILLIS = 5000;
@@ -106,7 +109,7 @@ function showHeader(apps, app, current) {
     location.assign(pageOf(chosen, current)),
   );
   choice.ariaLabel = 'App';
-  fill(tools, choice, button('New app', askForNewApp), keyButton);
+  fill(tools, choice, only('admin', button('New app', askForNewApp)), keyButton);
 }
 
 function carryFilters() {

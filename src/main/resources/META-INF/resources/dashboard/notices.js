@@ -10,13 +10,15 @@ import {askForKey} from './key.js';
 /** The app that `./run --demo` fills. */
 const DEMO = 'generated-demo';
 
+const KEYS = {analyst: 'an analyst’s or admin', moderate: 'a moderator’s or admin', admin: 'an admin'};
+
 /**
  * What holds for a whole view.
  *
  * @param {App} app
  * @param {ViewKind} view
  */
-export function notices({name, outage, role}, {edits}) {
+export function notices({name, outage, may}, {edits}) {
   return [
     name === DEMO &&
       h(
@@ -35,13 +37,13 @@ export function notices({name, outage, role}, {edits}) {
         ' Redis cannot be reached. This page will update by itself when it is back.',
       ),
     edits &&
-      role !== 'admin' &&
+      !may.includes(edits) &&
       h(
         'p',
-        {id: 'needs-admin', class: 'notice'},
-        h('strong', {}, `You have a ${role} key.`),
-        ' Changes here need an admin key. ',
-        button('Enter an admin key', () => askForKey(''), {class: 'small'}),
+        {id: 'needs-key', class: 'notice'},
+        h('strong', {}, 'Your key can only look here.'),
+        ` Changes need ${KEYS[edits]} key. `,
+        button('Enter another key', () => askForKey(''), {class: 'small'}),
       ),
   ];
 }

@@ -6,6 +6,8 @@ import {fill, h} from './dom.js';
 import {timeOfDay} from './format.js';
 import {failureNotice, notices} from './notices.js';
 import {expireAnswers, onRefresh} from './refresh.js';
+import {saveReportButton} from './reports/saving.js';
+import {showControlsFor} from './roles.js';
 import {alike, statuses} from './status.js';
 
 /**
@@ -19,7 +21,8 @@ import {alike, statuses} from './status.js';
  * @property {string} name
  * @property {string} title
  * @property {(app: App, closed: AbortSignal) => View} open a refresh changes the app's fields in place
- * @property {boolean} [edits] whether it has controls that need an admin key
+ * @property {import('./roles.js').Role} [edits] the role that its changes need
+ * @property {boolean} [report] whether it can be saved as one; its URL must hold no user id, which erasure would miss
  * @property {boolean} [rebuilt] whether it is opened anew when the app's names change; the URL must hold all its state
  */
 
@@ -50,7 +53,14 @@ export class Page {
     this.#read = read;
     this.#closed = closed;
     const again = button('Refresh', () => this.#refresh(), {id: 'refresh', class: 'small'});
-    const title = h('div', {class: 'title'}, h('h1', {}, kind.title), this.#readAt, again);
+    const title = h(
+      'div',
+      {class: 'title'},
+      h('h1', {}, kind.title),
+      this.#readAt,
+      kind.report && saveReportButton(app.name),
+      again,
+    );
     this.elements = [title, this.#notices, this.#content];
   }
 
@@ -71,6 +81,7 @@ export class Page {
   }
 
   #update() {
+    showControlsFor(this.#app.may);
     fill(this.#notices, notices(this.#app, this.#kind));
     fill(this.#readAt, `Read at ${timeOfDay(new Date())}`);
     this.#view.update?.();

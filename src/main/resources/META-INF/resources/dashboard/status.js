@@ -2,7 +2,8 @@ import {peek, route} from './api.js';
 
 /**
  * @typedef {object} Status
- * @property {'read' | 'write' | 'admin'} role
+ * @property {string} role
+ * @property {string[]} may every role whose work the key may do
  * @property {string} today by the app's calendar
  * @property {boolean} redis whether it answers
  * @property {boolean} exact
@@ -35,5 +36,11 @@ export async function* statuses(app, closed) {
  * @param {Status} b
  */
 export function alike(a, b) {
-  return a.role === b.role && a.today === b.today && a.redis === b.redis && a.exact === b.exact && a.lost === b.lost;
+  return (
+    String(a.may) === String(b.may) &&
+    a.today === b.today &&
+    a.redis === b.redis &&
+    a.exact === b.exact &&
+    a.lost === b.lost
+  );
 }

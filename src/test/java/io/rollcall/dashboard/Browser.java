@@ -139,6 +139,12 @@ final class Browser implements AutoCloseable {
                 selector));
     }
 
+    /** Waits until those of the matching elements that are not hidden show exactly these texts. */
+    void expectShown(String selector, String... texts) {
+        String script = "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility()).map(e => e.innerText)";
+        eventually(() -> assertEquals(List.of(texts), run(script, selector), selector));
+    }
+
     List<?> texts(String selector) {
         return (List<?>) run(
                 "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText.replace(/\\s+/g, ' ').trim())",

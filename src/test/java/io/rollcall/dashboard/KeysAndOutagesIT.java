@@ -26,6 +26,7 @@ class KeysAndOutagesIT extends InBrowser {
         guarded = new Service()
                 .redis(redis)
                 .env(Map.of("ROLLCALL_AUTH_READ_KEYS", "reader,shop:clerk", "ROLLCALL_AUTH_ADMIN_KEYS", "boss"))
+                .env(Map.of("ROLLCALL_AUTH_ANALYST_KEYS", "analyst", "ROLLCALL_AUTH_MODERATE_KEYS", "moderator"))
                 .start();
     }
 
@@ -69,32 +70,51 @@ class KeysAndOutagesIT extends InBrowser {
     }
 
     @Test
-    void editWithAReadKeyAsksForAnAdminKeyAndKeepsWhatWasTyped() {
-        openWithReadKey("/?app=default&view=lists");
-        browser.expectPart("#needs-admin", "You have a read key. Changes here need an admin key.");
+    void eachKeyIsShownOnlyTheControlsThatItMayUse() {
+        String controls = ":is(#tools, main) button:not(#key, #refresh, #needs-key *), .drop strong";
+        assertEquals(201, asAdmin("{}").put("roles").statusCode());
+        ok(asAdmin("{\"user\": \"ada\"}").post("roles/events"));
+        ok(asAdmin("{\"user\": \"bob\"}").post("roles/blacklist"));
+        assertEquals(201, asAdmin("{\"users\": [\"ada\"]}").put("roles/audiences/staff").statusCode());
 
+        openWithReadKey("/?app=roles&view=lists");
+        browser.expect("#blacklist code", "bob");
+        browser.expectShown(controls, "Check");
+        browser.expectPart("#needs-key", "Changes need a moderator’s or admin key.");
+        browser.type("#check [name=ip]", "192.0.2.7");
+        useKey("moderator");
+        browser.expectShown(controls, "Check", "Add", "Remove", "Load", "Add", "Load");
+        browser.expectValues("#check [name=ip]", "192.0.2.7");
         browser.type("#whitelist [name=subject]", "192.0.2.7", Keys.ENTER);
-        browser.expectPart("dialog", "This needs an admin key.");
-        browser.press(Keys.ESCAPE);
-        browser.expect("#whitelist .bad", "This needs an admin key.");
+        browser.expect("#whitelist code, #needs-key", "192.0.2.7");
 
-        browser.pressButton("#needs-admin", "Enter an admin key");
-        browser.type("dialog [name=key]", "boss", Keys.ENTER);
-        browser.expect("#key, #needs-admin", "Key: admin");
-        browser.type("#whitelist [name=subject]", Keys.ENTER);
-        browser.expect("#whitelist code", "192.0.2.7");
+        browser.pressButton("nav", "Audiences");
+        browser.expectShown(controls, "Download", "×", "Add a condition");
+        useKey("analyst");
+        browser.expectShown(controls, "Download", "Edit", "Delete", "×", "Add a condition", "Save");
+        browser.pressButton("nav", "Overview");
+        browser.expectShown("#save-report", "Save as report");
+        browser.pressButton("nav", "Import");
+        browser.expect("#imports .body", "None.");
+        browser.expectShown(controls);
+
+        browser.pressButton("nav", "Settings");
+        browser.expectValues("[name=timeZone]:disabled", "UTC");
+        browser.expectShown(controls);
+        useKey("boss");
+        browser.expectShown(controls, "New app", "Save", "Delete…");
+        browser.expectValues("[name=timeZone]:enabled", "UTC");
     }
 
     @Test
     void chosenFileOutlivesAChangeOfKey() throws IOException {
         openWithReadKey("/?app=default&view=import");
         browser.type("[type=file]", file("log.csv", "user,date\n1,2024-03-04\n"));
-        browser.expectPart("dialog", "This needs an admin key.");
+        browser.expectPart("dialog", "This key may not do that.");
         browser.press(Keys.ESCAPE);
-        browser.expect(".preview .bad", "This needs an admin key.");
+        browser.expect(".preview .bad", "This key may not do that.");
 
-        browser.type("#key", Keys.ENTER);
-        browser.type("dialog [name=key]", "boss", Keys.ENTER);
+        useKey("boss");
 
         browser.expect(".import", "Import into default");
     }
@@ -141,6 +161,11 @@ class KeysAndOutagesIT extends InBrowser {
         browser.open(guarded.uri(page));
         browser.type("dialog [name=key]", "reader", Keys.ENTER);
         browser.expect("#key", "Key: read");
+    }
+
+    private static void useKey(String key) {
+        browser.type("#key", Keys.ENTER);
+        browser.type("dialog [name=key]", key, Keys.ENTER);
     }
 
     private static RequestSpecification asAdmin(String body) {

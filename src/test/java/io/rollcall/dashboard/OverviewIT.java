@@ -47,7 +47,7 @@ class OverviewIT extends InBrowser {
         browser.expect("#range-message", "To is not complete, or there is no such day.");
         browser.choose("event", "open");
         browser.expect("#range-message", "To is not complete, or there is no such day.");
-        assertEquals(false, browser.run("return document.querySelector('#dau').checkVisibility()"));
+        browser.expectShown(".figure");
 
         browser.pressButton(".filters", "14 days");
         browser.expectValues("[type=date]", "2024-11-17", "2024-11-30");

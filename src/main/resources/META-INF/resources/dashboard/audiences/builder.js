@@ -9,6 +9,7 @@ import {button, field, form, picker, prompt} from '../controls.js';
 import {fill, h} from '../dom.js';
 import {percent, whole} from '../format.js';
 import {refresh} from '../refresh.js';
+import {only} from '../roles.js';
 import {section} from '../section.js';
 import {conditionRow} from './condition-row.js';
 import {fromExpression, inWords, KINDS, toExpression} from './conditions.js';
@@ -57,11 +58,12 @@ export class Builder {
     const controls = form(
       'Save',
       () => this.#save(),
-      field('Name', this.#name),
+      only('analyst', field('Name', this.#name)),
       field('Match', this.#match),
       this.#rows,
       add,
     );
+    only('analyst', /** @type {HTMLElement} */ (controls.querySelector('.primary')));
     const caption = 'It is counted anew whenever it is used';
     this.element = h(
       'div',

@@ -11,6 +11,7 @@ import {fileName} from '../file-name.js';
 import {whole} from '../format.js';
 import {pageOf} from '../location.js';
 import {refresh} from '../refresh.js';
+import {only} from '../roles.js';
 import {Builder} from './builder.js';
 import {fromExpression, inWords} from './conditions.js';
 
@@ -43,8 +44,14 @@ export function audiencesView(app, closed) {
         'div',
         {class: 'actions'},
         !failure && action('Download', save),
-        action('Edit', () => builder.edit(name, expression)),
-        action('Delete', () => remove(name)),
+        only(
+          'analyst',
+          action('Edit', () => builder.edit(name, expression)),
+        ),
+        only(
+          'analyst',
+          action('Delete', () => remove(name)),
+        ),
       ),
     ];
   }

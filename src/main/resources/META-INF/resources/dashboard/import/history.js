@@ -4,6 +4,7 @@ import {button, prompt} from '../controls.js';
 import {h, table} from '../dom.js';
 import {counted, moment, span} from '../format.js';
 import {refresh} from '../refresh.js';
+import {only} from '../roles.js';
 
 /**
  * @typedef {object} Import
@@ -52,7 +53,8 @@ export function historyCard(app, undone, closed) {
       h(
         'div',
         {class: 'actions'},
-        state !== 'undone' && button(state === 'running' ? 'Stop and undo' : 'Undo', undo, {class: 'small'}),
+        state !== 'undone' &&
+          only('admin', button(state === 'running' ? 'Stop and undo' : 'Undo', undo, {class: 'small'})),
       ),
     ];
   }

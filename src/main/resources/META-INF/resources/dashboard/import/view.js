@@ -3,6 +3,7 @@
  * @import {View} from '../page.js'
  */
 import {h} from '../dom.js';
+import {only} from '../roles.js';
 import {FileImport} from './file.js';
 import {historyCard} from './history.js';
 
@@ -73,7 +74,7 @@ export function importView({name}, closed) {
   );
   const history = historyCard(name, (ids) => files.forEach((file) => file.undone(ids)), closed);
   return {
-    content: [zone, cards, history.element],
+    content: [only('admin', zone), cards, history.element],
     update() {
       history.show();
       files.forEach((file) => file.retry());

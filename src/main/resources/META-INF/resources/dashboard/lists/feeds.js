@@ -5,6 +5,7 @@ import {fill, h, table} from '../dom.js';
 import {counted, moment, whole} from '../format.js';
 import {asksOf} from '../import/questions.js';
 import {rejectedLines, warningsOf} from '../import/report.js';
+import {only} from '../roles.js';
 
 /** @typedef {{name: string, entries: number, updatedAt: string}} Feed */
 
@@ -88,7 +89,7 @@ export function feedsCard(app, list, edited, closed) {
       h('code', {}, feed.name),
       whole(feed.entries),
       moment(feed.updatedAt),
-      h('div', {class: 'actions'}, buttons),
+      only('moderate', h('div', {class: 'actions'}, buttons)),
     ];
   }
 
@@ -115,7 +116,7 @@ export function feedsCard(app, list, edited, closed) {
   card.element.classList.add('records');
   card.element
     .querySelector('.heading')
-    ?.after(form('Load', load, field('File', chooser), field('Name', name), columns), outcome);
+    ?.after(only('moderate', form('Load', load, field('File', chooser), field('Name', name), columns)), outcome);
   return {element: card.element, show};
 }
 

@@ -7,6 +7,7 @@ import {button, field, form, prompt} from '../controls.js';
 import {fill, h} from '../dom.js';
 import {refresh} from '../refresh.js';
 import {forget} from '../remembered.js';
+import {only} from '../roles.js';
 import {section} from '../section.js';
 import {SETTINGS} from './fields.js';
 import {saveSettings} from './saving.js';
@@ -16,7 +17,11 @@ import {saveSettings} from './saving.js';
  * @returns {View}
  */
 export function settingsView(app) {
-  return {content: [editor(app), deletion(app)]};
+  const settings = editor(app);
+  return {
+    content: [settings, only('admin', deletion(app))],
+    update: () => settings.querySelector('fieldset')?.toggleAttribute('disabled', !app.may.includes('admin')),
+  };
 }
 
 /**
@@ -52,7 +57,9 @@ function editor(app) {
     element.append(h('small', {}, help));
     return element;
   });
-  return section({id: 'settings', title: app.name}, form('Save', save, h('div', {class: 'fields'}, fields)), outcome);
+  const controls = form('Save', save, h('fieldset', {class: 'fields'}, fields));
+  only('admin', /** @type {HTMLElement} */ (controls.querySelector('.primary')));
+  return section({id: 'settings', title: app.name}, controls, outcome);
 }
 
 /** @param {App} app */
