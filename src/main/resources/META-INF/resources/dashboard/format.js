@@ -35,6 +35,11 @@ export function counted(count, noun) {
   return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** @param {number} count */
 export function bytes(count) {
   const units = ['bytes', 'KiB', 'MiB', 'GiB', 'TiB'];

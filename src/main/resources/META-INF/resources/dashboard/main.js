@@ -20,11 +20,13 @@ import {onRefresh} from './refresh.js';
 import {reportsView} from './reports/view.js';
 import {only} from './roles.js';
 import {settingsView} from './settings/view.js';
+import {totalsView} from './totals/view.js';
 import {userView} from './user.js';
 
 /** @type {import('./page.js').ViewKind[]} */
 const VIEWS = [
   {name: '', title: 'Overview', open: overview, rebuilt: true, report: true},
+  {name: 'events', title: 'Events', open: totalsView, rebuilt: true, report: true},
   {name: 'funnels', title: 'Funnels', open: funnelsView, rebuilt: true, report: true},
   {name: 'audiences', title: 'Audiences', open: audiencesView, edits: 'analyst'},
   {name: 'experiments', title: 'Experiments', open: experimentsView, rebuilt: true, report: true},

@@ -13,6 +13,7 @@ import {counted, fullDay, span, whole} from './format.js';
 import {terms} from './lists/rule.js';
 import {change, parameter} from './location.js';
 import {lastDay} from './overview/scope.js';
+import {eventsCard} from './user/events.js';
 
 const MONTHS = 4;
 
@@ -35,18 +36,22 @@ export function userView(app, closed) {
       button('Later →', () => turn(1)),
     ),
   );
+  const events = eventsCard(app, closed);
+  const cards = [card, events.card];
   const search = form(
     'Look up',
-    ({user}) => (user.trim() === parameter('user') ? card.reload() : change({user: user.trim()})),
+    ({user}) =>
+      user.trim() === parameter('user') ? cards.forEach((each) => each.reload()) : change({user: user.trim()}),
     field('User id', h('input', {name: 'user', value: parameter('user'), required: true, autofocus: true})),
   );
   return {
-    content: [h('section', {class: 'card'}, search), card.element],
+    content: [h('section', {class: 'card'}, search), ...cards.map(({element}) => element)],
     update() {
       const user = parameter('user');
-      card.element.hidden = !user;
+      cards.forEach(({element}) => (element.hidden = !user));
       if (user) {
         card.load(`${lastMonth()} ${user}`, (replaced) => history(app, user, lastMonth(), replaced));
+        events.show(user);
       }
     },
   };

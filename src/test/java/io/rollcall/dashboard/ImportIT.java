@@ -101,7 +101,7 @@ class ImportIT extends InBrowser {
     void pickerStaysOnTheSecondOfTwoColumnsOfOneName() throws IOException {
         browser.type(CHOOSER, file("log.csv", "user,user,date\n1,7,2024-03-04\n2,7,2024-03-04\n"));
 
-        browser.type("[name=column-2]", Keys.ARROW_DOWN);
+        browser.choose("column-2", "User");
         browser.expect(".preview[aria-busy=false] th:nth-child(2) .chosen span", "user");
         browser.expectValues(ROLES, "", "user", "time");
         browser.type(".import", Keys.ENTER);
@@ -163,6 +163,29 @@ class ImportIT extends InBrowser {
         browser.expectPart(".report .good", "Imported 1 row");
         var stored = app.get("");
         assertEquals(List.of(List.of(), Map.of()), List.of(stored.path("events"), stored.path("tags")));
+    }
+
+    @Test
+    void amountsIdsAndVisitorsArePreviewedAndTheDecimalMarkIsAskedFor() throws IOException {
+        browser.type(CHOOSER, file("orders.csv", """
+                user_id;anonymous_id;date;event_id;amount;pieces
+                ;v1;2024-03-04;e1;1,250;2
+                7;v1;2024-03-04;e2;2,500;4
+                """));
+        browser.expectPart(".preview [role=alert]", "Choose under “Decimal mark”");
+        browser.choose("decimal", "Comma: 1.234,50");
+        browser.expect(".preview [role=alert]");
+        browser.expectValues(ROLES, "user", "anonymous", "time", "id", "amount", "");
+
+        browser.choose("column-6", "× Amount");
+        browser.type("[name=currencyCode]", "eur", Keys.TAB);
+        browser.expectValues(".preview[aria-busy=false] th select", "user", "anonymous", "time", "id", "amount", "factor");
+        browser.type(".import", Keys.ENTER);
+
+        browser.pressButton(".report", "See the figures");
+        browser.pressButton("nav", "Events");
+        browser.expect("#totals dd", "2", "1", "12.50 EUR");
+        allowRefusals(400);
     }
 
     @Test

@@ -43,7 +43,7 @@ export function conditionRow(condition, app, names, {changed, removed}) {
 
   function controls() {
     const {kind, values} = condition;
-    const {event, tags, minDays, lastDays, name, text} = values;
+    const {event, tags, minDays, minTimes, minAmount, lastDays, name, text} = values;
     const set = (/** @type {Condition['values']} */ edit) => {
       Object.assign(values, edit);
       changed();
@@ -64,6 +64,16 @@ export function conditionRow(condition, app, names, {changed, removed}) {
         field(
           'Days, at least',
           typed(h('input', {name: 'minDays', type: 'number', min: 1, required: true, value: minDays})),
+        ),
+      minTimes !== undefined &&
+        field(
+          'Times, at least',
+          typed(h('input', {name: 'minTimes', type: 'number', min: 1, placeholder: 'Any', value: minTimes})),
+        ),
+      minAmount !== undefined &&
+        field(
+          'Spent, at least',
+          typed(h('input', {name: 'minAmount', type: 'number', step: 'any', placeholder: 'Any', value: minAmount})),
         ),
       lastDays !== undefined &&
         field(

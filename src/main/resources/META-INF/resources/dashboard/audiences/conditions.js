@@ -7,6 +7,8 @@ import {describeTags} from '../tags.js';
  * @property {string} [event]
  * @property {string[]} [tags]
  * @property {string} [minDays]
+ * @property {string} [minTimes]
+ * @property {string} [minAmount]
  * @property {string} [lastDays] empty for all time
  * @property {string} [name] of a flag, list or audience
  * @property {string} [text]
@@ -35,21 +37,33 @@ import {describeTags} from '../tags.js';
 export const KINDS = {
   active: {
     label: 'Did an event',
-    start: {event: '', tags: [], minDays: '1', lastDays: '30'},
+    start: {event: '', tags: [], minDays: '1', minTimes: '', minAmount: '', lastDays: '30'},
     write: (values) => ({
       ...activity(values),
       minDays: Number(values.minDays) > 1 ? Number(values.minDays) : undefined,
+      minTimes: values.minTimes ? Number(values.minTimes) : undefined,
+      minAmount: values.minAmount ? Number(values.minAmount) : undefined,
       lastDays: values.lastDays ? Number(values.lastDays) : undefined,
     }),
-    read: ({event = '', tag = [], minDays = 1, lastDays = ''}) => ({
+    read: ({event = '', tag = [], minDays = 1, minTimes = '', minAmount = '', lastDays = ''}) => ({
       event: String(event),
       tags: [tag].flat(),
       minDays: String(minDays),
+      minTimes: String(minTimes),
+      minAmount: String(minAmount),
       lastDays: String(lastDays),
     }),
     verb: ['did', 'did not do'],
     words: (values) =>
-      `${doing(values)}${Number(values.minDays) > 1 ? ` on ${values.minDays} days` : ''}${lately(values)}`,
+      [
+        doing(values),
+        values.minTimes && ` ${counted(Number(values.minTimes), 'time')}`,
+        Number(values.minDays) > 1 && ` on ${values.minDays} days`,
+        values.minAmount && ` for ${values.minAmount} or more`,
+        lately(values),
+      ]
+        .filter(Boolean)
+        .join(''),
   },
   firstSeen: {
     label: 'First did an event',

@@ -1,31 +1,25 @@
 /**
  * @import {App} from '../apps.js'
- * @import {Option} from '../controls.js'
+ * @import {Scope} from '../overview/scope.js'
  * @import {View} from '../page.js'
+ * @import {Funnel} from './result.js'
  */
-import {ask, route} from '../api.js';
+import {ask, download, route} from '../api.js';
 import {Card} from '../card.js';
-import {field, named, picker} from '../controls.js';
+import {saveCsv} from '../csv.js';
 import {h} from '../dom.js';
-import {counted, span} from '../format.js';
-import {change, parameter} from '../location.js';
-import {audienceFilters, setting} from '../overview/filters.js';
+import {fileName} from '../file-name.js';
+import {span} from '../format.js';
+import {parameter} from '../location.js';
+import {audienceFilters, periodPicker} from '../overview/filters.js';
 import {scopeOf} from '../overview/scope.js';
 import {DateRange} from '../range.js';
 import {section} from '../section.js';
-import {funnelResult} from './result.js';
+import {splitName, splitPicker} from '../splits.js';
+import {funnelResult, splitTable, stepCells} from './result.js';
+import {Rules} from './rules.js';
 import {stepEditor, stepsOf} from './steps.js';
-
-const USUAL_WINDOW = '7';
-
-/** @type {Option[]} */
-const WINDOWS = [0, 1, 3, 7, 14, 30, 90].map((days) => [String(days), days ? counted(days, 'day') : 'The same day']);
-
-/** @type {Option[]} */
-const ORDERS = [
-  ['', 'At any later time'],
-  ['later', 'On a later day'],
-];
+import {funnelTrend} from './trend.js';
 
 /**
  * @param {App} app
@@ -34,54 +28,62 @@ const ORDERS = [
  */
 export function funnelsView(app, closed) {
   const range = new DateRange(app);
-  const card = new Card(
-    'funnel',
-    'Conversion',
-    closed,
-    setting('Split by', 'by', [['', 'Nothing'], ...named(Object.keys(app.tags))]),
-  );
-  const within = () => parameter('within') || USUAL_WINDOW;
-  const order = picker('order', ORDERS, '', (order) => change({order}));
-  const rules = h(
-    'div',
-    {class: 'filters'},
-    field(
-      'Finish within',
-      picker('within', WINDOWS, within(), (days) => change({within: days})),
-    ),
-    field('The next step is', order),
-  );
+  const rules = new Rules();
+  const period = periodPicker();
+  const result = new Card('funnel', 'Conversion', closed, splitPicker(app));
+  const split = new Card('split', 'Breakdown', closed);
+  const trend = new Card('funnel-trend', 'Conversion over time', closed, period.element);
+  const cards = h('div', {class: 'stack'}, result.element, split.element, trend.element);
 
-  function update() {
-    const scope = scopeOf(app);
-    card.element.hidden = !range.show(scope);
-    if (card.element.hidden) {
-      return;
-    }
-    const {from, to, activity} = scope;
-    // Within the same day, no step can be on a later one.
-    order.disabled = within() === '0';
-    order.value = order.disabled ? '' : parameter('order');
-    const [steps, by, sameDay] = [stepsOf(app), parameter('by'), order.value !== 'later'];
-    const url = route(app.name, ['funnel'], {audience: activity.audience, exclude: activity.exclude});
+  /** @param {Scope} scope */
+  function show({from, to, period, activity: {audience, exclude}}) {
+    const [steps, by, limits, whom] = [stepsOf(app), parameter('by'), rules.fields(), {audience, exclude}];
+    const url = route(app.name, ['funnel'], whom);
     const question = {
       steps: steps.map(({event, tags}) => ({event: event || undefined, tag: tags.length > 0 ? tags : undefined})),
       from,
       to,
-      withinDays: Number(within()),
-      sameDay,
-      by: by || undefined,
+      ...limits,
     };
-    card.load(url + JSON.stringify(question), async (replaced) => {
+    const asked = url + JSON.stringify(question);
+    const choices = {from, to, steps: steps.flatMap(({event, tags}) => [event || 'any', ...tags]), ...limits, ...whom};
+    /** @param {number} step */
+    const saveDropouts = (step) =>
+      result.attempt(() =>
+        download(
+          route(app.name, ['funnel', 'members'], {...whom, step}),
+          fileName(app.name, `left-after-step-${step}`, choices),
+          question,
+        ),
+      );
+
+    result.load(asked, async (replaced) => {
+      /** @type {Funnel} */
       const funnel = await ask(url, question, replaced);
-      const bound = sameDay
-        ? 'Steps on one day count in any order, so these figures are upper bounds.'
-        : 'Steps on one day do not count, so these figures are lower bounds.';
       return {
         caption: `Users who did the first step in ${span({from, to})}`,
         figures: [funnel],
-        body: [funnelResult(funnel, steps, by), h('p', {class: 'footnote'}, bound)].flat(),
+        body: funnelResult(funnel, steps, saveDropouts),
+        save: () => saveCsv(stepCells(funnel, steps), fileName(app.name, 'funnel', choices)),
       };
+    });
+    split.element.hidden = !by;
+    if (by) {
+      split.load(asked + by, async (replaced) => {
+        /** @type {Funnel} */
+        const {by: groups = {}, partial, exact} = await ask(url, {...question, by}, replaced);
+        const {element, cells} = splitTable(groups, steps, by);
+        return {
+          caption: `By ${splitName(by)}, at the first step`,
+          figures: [{partial, exact}],
+          body: element,
+          save: () => saveCsv(cells, fileName(app.name, 'funnel', {...choices, by})),
+        };
+      });
+    }
+    trend.load(asked + period, async (replaced) => {
+      const savedAs = fileName(app.name, 'funnel', {...choices, period});
+      return funnelTrend(await ask(url, {...question, period}, replaced), {period, savedAs}, replaced);
     });
   }
 
@@ -95,8 +97,15 @@ export function funnelsView(app, closed) {
         range.presets,
         range.message,
       ),
-      h('div', {class: 'beside'}, section({id: 'steps', title: 'Steps'}, stepEditor(app), rules), card.element),
+      h('div', {class: 'beside'}, section({id: 'steps', title: 'Steps'}, stepEditor(app), rules.element), cards),
     ],
-    update,
+    update() {
+      const scope = scopeOf(app);
+      period.show(scope);
+      cards.hidden = !range.show(scope);
+      if (!cards.hidden) {
+        show(scope);
+      }
+    },
   };
 }

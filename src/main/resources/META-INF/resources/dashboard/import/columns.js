@@ -13,10 +13,18 @@ import {h, table} from '../dom.js';
 const ROLES = [
   ['', 'Ignore'],
   ['user', 'User'],
+  ['anonymous', 'Visitor'],
   ['time', 'Time'],
   ['event', 'Event'],
+  ['id', 'Event id'],
+  ['amount', 'Amount'],
+  ['factor', '× Amount'],
+  ['currency', 'Currency'],
   ['tag', 'Tag'],
 ];
+
+/** The import's parameters that name columns. */
+export const COLUMN_PARAMETERS = ROLES.flatMap(([role]) => (role && role !== 'factor' ? [role] : []));
 
 /**
  * A file's first rows, with a picker above each column for what it holds.
@@ -24,18 +32,17 @@ const ROLES = [
  * @param {Preview} preview
  * @param {(choice: Query) => void} chose takes the import's parameters
  */
-export function columnTable({columns, roles, sample = []}, chose) {
+export function columnTable({columns, roles: read, sample = []}, chose) {
+  // The service calls both columns of a product `amount`.
+  let roles = read.map((role, column) => (role === 'amount' && column > read.indexOf(role) ? 'factor' : role));
+
   /**
    * @param {number} column
    * @param {string} role
    */
   function assign(column, role) {
     const after = roles.map((old) => (old === role && role !== 'tag' ? '' : old)).with(column, role);
-    const choice = [...new Set([roles[column], role])].filter(Boolean).map((changed) => {
-      // By number, since two columns may share a name. Given no event or tag, the service would find its own again.
-      const numbers = after.flatMap((each, index) => (each === changed ? [String(index + 1)] : []));
-      return [changed, numbers.length === 0 && ['event', 'tag'].includes(changed) ? 'none' : numbers];
-    });
+    const choice = [roles[column], role].filter(Boolean).map((changed) => parameterFor(changed, after));
     // A second choice may be made before the next preview has come.
     roles = after;
     chose(Object.fromEntries(choice));
@@ -55,4 +62,20 @@ export function columnTable({columns, roles, sample = []}, chose) {
     );
   });
   return table('The first rows', headings, sample);
+}
+
+/**
+ * Columns go by number, since two may share a name. Given no column for a role, the service would find its own again.
+ *
+ * @param {string} role
+ * @param {string[]} roles of each column
+ * @returns {[string, string | string[]]}
+ */
+function parameterFor(role, roles) {
+  const numbers = (/** @type {string} */ wanted) =>
+    roles.flatMap((each, index) => (each === wanted ? [String(index + 1)] : []));
+  if (role === 'amount' || role === 'factor') {
+    return ['amount', [...numbers('amount'), ...numbers('factor')].join('*') || 'none'];
+  }
+  return [role, roles.includes(role) || role === 'user' || role === 'time' ? numbers(role) : 'none'];
 }

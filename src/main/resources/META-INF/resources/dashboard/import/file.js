@@ -5,7 +5,7 @@ import {button, field, named, picker} from '../controls.js';
 import {fill, h} from '../dom.js';
 import {bytes} from '../format.js';
 import {zoneInput} from '../zones.js';
-import {columnTable} from './columns.js';
+import {COLUMN_PARAMETERS, columnTable} from './columns.js';
 import {headOf} from './head.js';
 import {asksOf, explain, lacksUsers, leniency} from './questions.js';
 import {rejectedLines, totals, warningsOf} from './report.js';
@@ -56,6 +56,12 @@ export class FileImport {
       this.#closed,
       this.#sheets,
       field('Event for all rows', this.#watch(h('input', {name: 'eventName', placeholder: 'None', size: 12}))),
+      field('Currency for all rows', this.#watch(h('input', {name: 'currencyCode', placeholder: 'None', size: 12}))),
+      this.#picker('Decimal mark', 'decimal', [
+        ['', 'As the file shows'],
+        ['point', 'Point: 1,234.50'],
+        ['comma', 'Comma: 1.234,50'],
+      ]),
       this.#picker('Dates like 03/04', 'dateOrder', [
         ['', 'As the file shows'],
         ['DMY', 'Day first'],
@@ -120,7 +126,7 @@ export class FileImport {
   /** @param {Query} changes */
   async #choose(changes) {
     // Another sheet has other columns.
-    const columns = 'sheet' in changes ? {user: null, time: null, event: null, tag: null} : {};
+    const columns = 'sheet' in changes ? Object.fromEntries(COLUMN_PARAMETERS.map((name) => [name, null])) : {};
     this.#options = {...this.#options, ...columns, ...changes};
     this.#hindered = false;
     const focused = this.element.querySelector(':focus')?.getAttribute('name');
@@ -193,7 +199,7 @@ export class FileImport {
   }
 
   #parameters() {
-    const {eventName, event} = this.#options;
-    return {...this.#options, event: eventName ? null : event};
+    const {currencyCode, ...options} = this.#options;
+    return {...options, event: options.eventName ? null : options.event, currency: currencyCode || options.currency};
   }
 }

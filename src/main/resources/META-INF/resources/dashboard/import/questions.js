@@ -8,6 +8,7 @@ const QUESTIONS = {
   user: 'Which column holds the user? Choose “User” above it.',
   time: 'Which column holds the date or time? Choose “Time” above it.',
   dateOrder: 'Is a date like 03/04 the 3rd of April, or March 4? Choose under “Dates like 03/04”.',
+  decimal: 'Is an amount like 1,234 over a thousand, or just over one? Choose under “Decimal mark”.',
   charset: 'Some of this file’s text cannot be read. Choose its encoding under “Charset”.',
   sheet: 'Which sheet holds the log? Choose it under “Sheet”.',
   maxBadPercent: 'Too many rows cannot be read, so nothing was imported. Mend the file, or leave those rows out.',

@@ -25,10 +25,14 @@ const WHOLE_STEPS = Array.from({length: 11}, (_, power) => [1, 2, 5].map((step) 
  * A chart whose legend reads out the point under the pointer, or the one chosen with the arrow keys.
  *
  * @param {{label: string, kind: 'lines' | 'bars', points: Point[], series: Series[], resting?: number,
- *     format?: (value: number) => string}} content `resting` is the point that is read out at first
+ *     format?: (value: number) => string, axis?: (value: number) => string, unknown?: string}} content
+ *     `resting` is the point that is read out at first
  * @param {AbortSignal} replaced
  */
-export function chart({label, kind, points, series, resting = points.length - 1, format = whole}, replaced) {
+export function chart(
+  {label, kind, points, series, resting = points.length - 1, format = whole, axis = compact, unknown = 'not yet known'},
+  replaced,
+) {
   const legend = h('div', {class: 'legend', 'aria-live': 'polite'});
   const canvas = h('div', {
     class: 'plot',
@@ -46,7 +50,7 @@ export function chart({label, kind, points, series, resting = points.length - 1,
         legend,
         h('span', {class: 'point'}, points[index].name + (points[index].partial ? ' (partial)' : '')),
         series.map(({name, color, values: {[index]: value}}) =>
-          h('span', {}, swatch(color), name, ' ', h('b', {}, value === null ? 'not yet known' : format(value))),
+          h('span', {}, swatch(color), name, ' ', h('b', {}, value === null ? unknown : format(value))),
         ),
       );
     }
@@ -65,7 +69,7 @@ export function chart({label, kind, points, series, resting = points.length - 1,
         x: {time: false, range: () => [-0.5, points.length - 0.5]},
         y: {range: (_, least, most) => [Math.min(0, least * 1.1), Math.max(1, most * 1.05)]},
       },
-      axes: axes(points),
+      axes: axes(points, axis),
       series: [{}, ...layers.map((each) => style(kind, each.color, points.length))],
       hooks: {
         draw: [
@@ -103,9 +107,10 @@ export function chart({label, kind, points, series, resting = points.length - 1,
 
 /**
  * @param {Point[]} points
+ * @param {(value: number) => string} axis
  * @returns {uPlot.Axis[]}
  */
-function axes(points) {
+function axes(points, axis) {
   const shared = {stroke: () => color('--quiet'), font: `12px ${color('--font')}`, ticks: {show: false}};
   return [
     {
@@ -122,7 +127,7 @@ function axes(points) {
       size: 46,
       incrs: WHOLE_STEPS,
       grid: {stroke: () => color('--line'), width: 1},
-      values: (_, counts) => counts.map((count) => compact(Math.abs(count))),
+      values: (_, counts) => counts.map((count) => axis(count)),
     },
   ];
 }

@@ -1,6 +1,12 @@
-/** @import {Content} from '../card.js' */
+/**
+ * @import {App} from '../apps.js'
+ * @import {Content} from '../card.js'
+ */
 import {h, scrolling} from '../dom.js';
-import {fullDay, shortMonth, span, whole} from '../format.js';
+import {capital, fullDay, shortMonth, span, whole} from '../format.js';
+import {parameter} from '../location.js';
+import {firstTouchName, splitsOf} from '../splits.js';
+import {setting} from './filters.js';
 
 /**
  * @typedef {object} Cohort
@@ -28,15 +34,32 @@ import {fullDay, shortMonth, span, whole} from '../format.js';
  * @typedef {{name: string, title?: string, size: number, figures: Figure[]}} Row
  */
 
+/** @param {App} app */
+export function cohortRowsPicker(app) {
+  return setting('Rows', 'cohortBy', [
+    ['', 'By date'],
+    ...splitsOf(app).map((by) => /** @type {[string, string]} */ ([by, `By ${firstTouchName(by)}`])),
+  ]);
+}
+
+/**
+ * Those who signed up come back with any event, where the service would wait for the same one.
+ *
+ * @param {string} event the one that makes a cohort
+ */
+export function returnEvent(event) {
+  return parameter('returnEvent') || (event && '*');
+}
+
 /**
  * A heat map with a row for each cohort or each value of a split, and the same cells for a CSV.
  *
  * @param {Cohorts} table
- * @param {{period: string, split: string}} headings
+ * @param {string} period
  * @param {Measure} measure
  * @returns {{body: Content['body'], cells: string[][]}}
  */
-export function cohortTable({cohorts, by}, {period, split}, measure) {
+export function cohortTable({cohorts, by}, period, measure) {
   const periods = ownRow(cohorts[0], period, measure).figures.map((_, later) => later);
   const parts = by
     ? Object.entries(by)
@@ -45,8 +68,11 @@ export function cohortTable({cohorts, by}, {period, split}, measure) {
         .sort((a, b) => b.size - a.size)
     : cohorts.map((cohort) => ownRow(cohort, period, measure));
   const rows = [pooledRow('All cohorts', cohorts, periods, measure), ...parts];
-  const unit = period[0].toUpperCase() + period.slice(1);
-  const headings = [by ? split : 'Cohort', 'Users', ...periods.map((later) => `${unit} ${later}`)];
+  const headings = [
+    capital(by ? firstTouchName(parameter('cohortBy')) : 'cohort'),
+    'Users',
+    ...periods.map((later) => `${capital(period)} ${later}`),
+  ];
 
   const head = h(
     'tr',

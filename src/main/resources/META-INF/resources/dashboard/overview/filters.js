@@ -36,14 +36,9 @@ export function audienceFilters({audiences}) {
     : [];
 }
 
-/**
- * The pickers that apply to every card.
- *
- * @param {App} app
- * @returns {{element: HTMLElement, show: (scope: Scope) => boolean}} `show` tells whether the range has any day
- */
-export function filters(app) {
-  const period = picker(
+/** Until one is chosen, the period follows the range's length. */
+export function periodPicker() {
+  const select = picker(
     'period',
     [
       ['day', 'Day'],
@@ -53,6 +48,17 @@ export function filters(app) {
     'day',
     (value) => change({period: value}),
   );
+  return {element: field('Period', select), show: (/** @type {Scope} */ {period}) => (select.value = period)};
+}
+
+/**
+ * The pickers that apply to every card.
+ *
+ * @param {App} app
+ * @returns {{element: HTMLElement, show: (scope: Scope) => boolean}} `show` tells whether the range has any day
+ */
+export function filters(app) {
+  const period = periodPicker();
   const range = new DateRange(app);
 
   return {
@@ -63,12 +69,12 @@ export function filters(app) {
       tagPicker({name: 'tag', label: 'Tags', tags: app.tags, chosen: parameters('tag')}, (tag) => change({tag})),
       audienceFilters(app),
       range.fields,
-      field('Period', period),
+      period.element,
       range.presets,
       range.message,
     ),
     show(scope) {
-      period.value = scope.period;
+      period.show(scope);
       return range.show(scope);
     },
   };

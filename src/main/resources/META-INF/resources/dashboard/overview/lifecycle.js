@@ -2,7 +2,7 @@
  * @import {Content} from '../card.js'
  * @import {Scope} from './scope.js'
  */
-import {shortDay, shortMonth, span} from '../format.js';
+import {compact, shortDay, shortMonth, span} from '../format.js';
 import {chart} from './chart.js';
 import {tableCard} from './table-card.js';
 
@@ -37,6 +37,7 @@ function bars({points: periods, exact}, {period}, replaced) {
       {
         label: `Lifecycle by ${period}`,
         kind: 'bars',
+        axis: (users) => compact(Math.abs(users)),
         points: periods.map((users) => ({tick: tick(users.from), name: span(users), partial: users.partial})),
         series: [
           {name: 'Returning', color: '--series-1', values: each((users) => users.returning)},

@@ -1,6 +1,5 @@
 /**
  * @import {App} from '../apps.js'
- * @import {Option} from '../controls.js'
  * @import {Cohorts} from './cohorts.js'
  * @import {Scope} from './scope.js'
  */
@@ -9,13 +8,12 @@ import {h} from '../dom.js';
 import {percent, whole} from '../format.js';
 import {change, parameter, parameters} from '../location.js';
 import {describeTags, tagPicker} from '../tags.js';
-import {cohortTable} from './cohorts.js';
+import {cohortRowsPicker, cohortTable, returnEvent} from './cohorts.js';
 import {setting} from './filters.js';
 import {tableCard} from './table-card.js';
 
 /** @type {Record<string, string>} */
 const MODES = {on: 'In that period', onOrAfter: 'Then or later', every: 'In every period'};
-const ANY_EVENT = '*';
 const PERIODS = ['12', '7', '30', '60', '90'];
 
 /**
@@ -36,10 +34,7 @@ export function retention(app, closed) {
           {name: 'cohortTag', label: 'First touch', tags: app.tags, chosen: parameters('cohortTag')},
           (cohortTag) => change({cohortTag}),
         ),
-        setting('Rows', 'cohortBy', [
-          ['', 'By date'],
-          ...Object.keys(app.tags).map((tag) => /** @type {Option} */ ([tag, `By first ${tag}`])),
-        ]),
+        cohortRowsPicker(app),
         setting(
           'Follow for',
           'periods',
@@ -61,7 +56,7 @@ export function retention(app, closed) {
         by: parameter('cohortBy'),
         periods: parameter('periods'),
         mode: parameter('mode'),
-        returnEvent: parameter('returnEvent') || (activity.event && ANY_EVENT),
+        returnEvent: returnEvent(activity.event),
       }),
       look: () => parameter('show'),
       draw: heatMap,
@@ -76,18 +71,14 @@ export function retention(app, closed) {
  */
 function heatMap(table, {period, activity}) {
   const perUser = parameter('show') !== 'users';
-  const {body, cells} = cohortTable(
-    table,
-    {period, split: `First ${parameter('cohortBy')}`},
-    {
-      label: 'Retention by cohort',
-      values: ({retained}) => retained,
-      text: (users, size) => (perUser ? percent(users / size) : whole(users)),
-      title: (users, size) => `${whole(users)} of ${whole(size)} users`,
-      perUser,
-      hottest: 1,
-    },
-  );
+  const {body, cells} = cohortTable(table, period, {
+    label: 'Retention by cohort',
+    values: ({retained}) => retained,
+    text: (users, size) => (perUser ? percent(users / size) : whole(users)),
+    title: (users, size) => `${whole(users)} of ${whole(size)} users`,
+    perUser,
+    hottest: 1,
+  });
   const touch = describeTags(parameters('cohortTag'));
   return {
     caption: `How many of each ${period}’s ${parameter('cohort') || 'new'} users${touch && `, who arrived with ${touch},`} came back`,

@@ -21,7 +21,8 @@ import {fileName} from '../file-name.js';
  *
  * @template Table
  * @param {object} definition
- * @param {string} definition.name the route
+ * @param {string} definition.name
+ * @param {string} [definition.path] the route, unless that is the name
  * @param {string} definition.title
  * @param {Child[]} [definition.tools]
  * @param {(scope: Scope) => Query} definition.query
@@ -31,13 +32,13 @@ import {fileName} from '../file-name.js';
  * @param {AbortSignal} closed
  * @returns {Part}
  */
-export function tableCard({name, title, tools = [], query, draw, look}, closed) {
+export function tableCard({name, path = name, title, tools = [], query, draw, look}, closed) {
   const card = new Card(name, title, closed, ...tools);
   return {
     element: card.element,
     show(scope) {
       const asked = {...scope.activity, ...query(scope)};
-      const url = route(scope.app, [name], asked);
+      const url = route(scope.app, [path], asked);
       const savedAs = fileName(scope.app, name, {...asked, show: look?.()});
       card.load(`${url} ${look?.()}`, async (replaced) => {
         const {cells, ...content} = draw(await get(url, replaced), scope, replaced);

@@ -5,13 +5,13 @@
  */
 import {download, get, route} from '../api.js';
 import {Card} from '../card.js';
-import {button, named} from '../controls.js';
+import {button} from '../controls.js';
 import {h} from '../dom.js';
 import {fileName} from '../file-name.js';
 import {fullDay, shortDay, shortMonth} from '../format.js';
 import {parameter} from '../location.js';
+import {splitName, splitPicker} from '../splits.js';
 import {chart} from './chart.js';
-import {setting} from './filters.js';
 import {scopeOf} from './scope.js';
 
 const METRICS = ['dau', 'wau', 'mau'];
@@ -37,13 +37,7 @@ export function trend(app, closed) {
     ),
   );
   /** @type {Card} */
-  const card = new Card(
-    'trend',
-    'Active users',
-    closed,
-    setting('Split by', 'by', [['', 'Nothing'], ...named(Object.keys(app.tags))]),
-    h('div', {class: 'segments'}, saves),
-  );
+  const card = new Card('trend', 'Active users', closed, splitPicker(app), h('div', {class: 'segments'}, saves));
   return {
     element: card.element,
     show: () =>
@@ -65,7 +59,7 @@ export function trend(app, closed) {
         const series = lines.slice(0, COLORS).map((line, n) => ({...line, color: `--series-${n + 1}`}));
         return {
           caption: by
-            ? `Users a day, by ${by}${lines.length > COLORS ? `: the largest ${COLORS} of ${lines.length}` : ''}`
+            ? `Users a day, by ${splitName(by)}${lines.length > COLORS ? `: the largest ${COLORS} of ${lines.length}` : ''}`
             : 'Users on each day, and in the 7 and 30 days that end on it',
           figures: all.flat(),
           body: chart({label: 'Active users by day', kind: 'lines', points, series}, replaced),

@@ -8,12 +8,11 @@ import {h} from '../dom.js';
 import {currentKey} from '../key.js';
 import {pageOf} from '../location.js';
 import {refresh} from '../refresh.js';
+import {board} from './board.js';
 import {counts} from './counts.js';
-import {filters} from './filters.js';
 import {lifecycle} from './lifecycle.js';
 import {ratio} from './ratio.js';
 import {retention} from './retention.js';
-import {scopeOf} from './scope.js';
 import {stickiness} from './stickiness.js';
 import {trend} from './trend.js';
 
@@ -26,34 +25,12 @@ export function overview(app, closed) {
   if (!app.lastDay && !app.outage) {
     return {content: [firstSteps(app)]};
   }
-  const controls = filters(app);
-  const rows = [
+  return board(app, [
     [...counts(app, closed), ratio(app, closed)],
     [trend(app, closed)],
     [retention(app, closed)],
     [lifecycle(closed), stickiness(app, closed)],
-  ];
-  const cards = h(
-    'div',
-    {class: 'stack'},
-    rows.map((parts) =>
-      h(
-        'div',
-        {class: 'row'},
-        parts.map(({element}) => element),
-      ),
-    ),
-  );
-  return {
-    content: [controls.element, cards],
-    update() {
-      const scope = scopeOf(app);
-      cards.hidden = !controls.show(scope);
-      if (!cards.hidden) {
-        rows.flat().forEach((part) => part.show(scope));
-      }
-    },
-  };
+  ]);
 }
 
 /** @param {App} app */

@@ -7,6 +7,7 @@ import {route, send} from '../api.js';
 import {Card} from '../card.js';
 import {button, prompt} from '../controls.js';
 import {h, table} from '../dom.js';
+import {capital} from '../format.js';
 import {pageOf} from '../location.js';
 import {only} from '../roles.js';
 import {reportsOf} from './saving.js';
@@ -28,7 +29,7 @@ export function reportsView(app, closed) {
       prompt(question, () => send('DELETE', route(app.name, ['reports', name])).then(() => card.reload()));
     return [
       h('a', {href: `${pageOf(app.name, view)}&${choices}`}, name),
-      h('span', {class: 'view-name'}, String(view || 'overview')),
+      capital(String(view || 'overview')),
       [...choices].map((choice) => choice.join(' = ')).join(', '),
       h(
         'div',
