@@ -15,7 +15,7 @@ const ADVICE = {
   trait: 'Choose “Trait” above each column to keep',
   id: 'Choose “Event id” above the column that tells events apart',
   amount: 'Choose “Amount” above the column of amounts',
-  currency: 'Choose a currency',
+  currency: 'Choose “Currency” above the right column, or “Ignore” above all',
   decimal: 'Choose under “Decimal mark”',
   dateOrder: 'Choose under “Dates like 03/04”',
   timeZone: 'Choose under “Time zone”',
@@ -44,14 +44,25 @@ const NAME = new RegExp(String.raw`${QUOTED.source}|\b[a-z]+[A-Z]\w*|\bperiods=(
 
 /** @param {string} message */
 export function inPageWords(message) {
-  const [cause = '', ...rest] = message.match(CLAUSE) ?? [];
+  return message.replace(NAME, (name, periods) =>
+    periods ? `${periods} periods` : LABELS.has(name) ? `“${LABELS.get(name)}”` : name,
+  );
+}
+
+/**
+ * For a message about a file. After its cause, each clause that names a parameter gives way to the page's advice.
+ *
+ * @param {string} message
+ */
+export function inFileWords(message) {
+  const [cause = '', ...rest] =
+    message
+      .replace(/\bpass \w+=none/g, 'choose “Ignore” above its column')
+      .replace(/name it with user=NAME$/, 'choose “User” above it')
+      .match(CLAUSE) ?? [];
   const clauses = rest.map((clause) => {
     const parameter = clause.replace(QUOTED, '').match(/\b(\w+)=/)?.[1] ?? '';
     return Object.hasOwn(ADVICE, parameter) ? `. ${ADVICE[parameter]}` : clause;
   });
-  return [cause, ...new Set(clauses)]
-    .join('')
-    .replace(NAME, (name, periods) =>
-      periods ? `${periods} periods` : LABELS.has(name) ? `“${LABELS.get(name)}”` : name,
-    );
+  return inPageWords([cause, ...new Set(clauses)].join(''));
 }

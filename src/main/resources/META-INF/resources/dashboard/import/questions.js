@@ -1,5 +1,6 @@
 import {h, problem} from '../dom.js';
 import {Refusal} from '../api.js';
+import {inFileWords} from '../wording.js';
 
 /** @typedef {{parameter: string, choices: string[]}} Ask a parameter that would settle a refusal */
 
@@ -40,7 +41,11 @@ export function explain(refusal) {
   }
   return questions.length > 0
     ? h('p', {class: 'notice warning', role: 'alert'}, questions.join(' '))
-    : problem(refusal);
+    : problem(
+        refusal instanceof Refusal && refusal.status === 400
+          ? inFileWords(refusal.fields.detail ?? refusal.message)
+          : refusal,
+      );
 }
 
 /**

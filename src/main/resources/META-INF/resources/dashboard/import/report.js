@@ -1,6 +1,6 @@
 import {h, table, tiles} from '../dom.js';
 import {counted, span, whole} from '../format.js';
-import {inPageWords} from '../wording.js';
+import {inFileWords} from '../wording.js';
 
 const WARNINGS_SHOWN = 3;
 
@@ -38,7 +38,7 @@ export function rejectedLines({rejected, errors = []}) {
       table(
         'Rejected lines',
         ['Line', 'Why'],
-        errors.map(({line, detail}) => [whole(line), inPageWords(detail)]),
+        errors.map(({line, detail}) => [whole(line), inFileWords(detail)]),
       ),
     )
   );
@@ -47,7 +47,7 @@ export function rejectedLines({rejected, errors = []}) {
 /** @param {Report} report */
 export function warningsOf({warnings = []}) {
   const texts = warnings.map((each) =>
-    inPageWords(typeof each === 'string' ? each : `Line ${whole(each.line)}: ${each.detail}`),
+    inFileWords(typeof each === 'string' ? each : `Line ${whole(each.line)}: ${each.detail}`),
   );
   const shown = texts.slice(0, WARNINGS_SHOWN);
   if (texts.length > shown.length) {

@@ -6,6 +6,7 @@ import {counted, moment, whole} from '../format.js';
 import {asksOf} from '../import/questions.js';
 import {rejectedLines, warningsOf} from '../import/report.js';
 import {only} from '../roles.js';
+import {inFileWords} from '../wording.js';
 
 /** @typedef {{name: string, entries: number, updatedAt: string}} Feed */
 
@@ -43,7 +44,7 @@ export function feedsCard(app, list, edited, closed) {
     const target = route(app, [list, 'feeds', feed], {column: [first, last].filter(Boolean).join()});
     const report = await upload(target, file, closed, undefined, 'PUT').catch((refusal) => {
       offerColumns(refusal);
-      throw refusal;
+      throw refusal.status === 400 ? new Error(inFileWords(refusal.message)) : refusal;
     });
     const loaded = h('p', {class: 'notice good'}, `Loaded ${counted(report.accepted, 'line')} into ${feed}.`);
     fill(outcome, loaded, warningsOf(report), rejectedLines(report));

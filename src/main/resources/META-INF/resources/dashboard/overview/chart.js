@@ -18,7 +18,7 @@ const WHOLE_STEPS = Array.from({length: 11}, (_, power) => [1, 2, 5].map((step) 
  * @typedef {object} Point
  * @property {string} tick its short name, for the axis
  * @property {string} name
- * @property {boolean} [partial] such points come last, and are hatched
+ * @property {boolean} [partial] such points are hatched
  */
 
 /**
@@ -72,13 +72,7 @@ export function chart(
       axes: axes(points, axis),
       series: [{}, ...layers.map((each) => style(kind, each.color, points.length))],
       hooks: {
-        draw: [
-          (drawn) =>
-            hatch(
-              drawn,
-              points.findIndex((point) => point.partial),
-            ),
-        ],
+        draw: [(drawn) => hatch(drawn, points)],
         setCursor: [({cursor}) => readOut(cursor.idx ?? resting)],
       },
     },
@@ -147,25 +141,25 @@ function style(kind, property, points) {
 
 /**
  * @param {uPlot} plot
- * @param {number} first the first partial point, or -1
+ * @param {Point[]} points
  */
-function hatch(plot, first) {
-  if (first < 0) {
+function hatch(plot, points) {
+  if (!points.some((point) => point.partial)) {
     return;
   }
   const {
     ctx,
     bbox: {left, top, width, height},
   } = plot;
-  const start = plot.valToPos(first - 0.5, 'x', true);
   const stripes = new Path2D();
-  for (let x = start - height; x < left + width; x += 7 * devicePixelRatio) {
+  for (let x = left - height; x < left + width; x += 7 * devicePixelRatio) {
     stripes.moveTo(x, top + height);
     stripes.lineTo(x + height, top);
   }
   ctx.save();
   ctx.beginPath();
-  ctx.rect(start, top, left + width - start, height);
+  const step = width / points.length;
+  points.forEach((point, index) => point.partial && ctx.rect(left + index * step, top, step, height));
   ctx.clip();
   ctx.fillStyle = color('--veil');
   ctx.fill();

@@ -11,7 +11,7 @@ import {setting} from '../overview/filters.js';
 
 /**
  * @typedef {Sum & {events: number, users: number}} Total
- * @typedef {Total & {from: string, to?: string, partial?: boolean}} PeriodTotal
+ * @typedef {Total & {from: string, partial?: boolean}} PeriodTotal
  * @typedef {Total & {points: PeriodTotal[]}} Course
  * @typedef {Course & {by?: Record<string, Course>, from: string, to: string, timeZone: string, partial: boolean,
  *     exact: boolean}} Totals

@@ -4,6 +4,7 @@
  * @import {Totals} from './measures.js'
  */
 import {amountIn, currenciesOf, money} from '../amounts.js';
+import {later, plusDays} from '../days.js';
 import {h, tiles} from '../dom.js';
 import {shortDay, shortMonth, span, whole} from '../format.js';
 import {parameter} from '../location.js';
@@ -44,11 +45,14 @@ export function overTime(app, closed) {
  */
 function draw(totals, {period}, replaced) {
   const tick = period === 'month' ? shortMonth : shortDay;
-  const points = totals.points.map(({from, to = from, partial}) => ({
-    tick: tick(from),
-    name: span({from, to}),
-    partial,
-  }));
+  const points = totals.points.map((point, n) => {
+    const [from, next] = [later(point.from, totals.from), totals.points[n + 1]];
+    return {
+      tick: tick(from),
+      name: span({from, to: next ? plusDays(next.from, -1) : totals.to}),
+      partial: point.partial,
+    };
+  });
   const {lines, element} = measureChart(totals, {name: 'show', label: `Totals by ${period}`, points}, replaced);
   const revenue = currenciesOf([totals]).map((currency) => money(amountIn(totals, currency), currency));
   const split = parameter('by') && ` and ${splitName(parameter('by'))}`;

@@ -7,10 +7,10 @@ import {saveCsv} from '../csv.js';
 import {h, table} from '../dom.js';
 import {fileName} from '../file-name.js';
 import {fullDay} from '../format.js';
-import {describeTags} from '../tags.js';
 
 /**
- * @typedef {{time: string, event: string | null, tags: Record<string, string>, amount?: number | null}} UserEvent
+ * @typedef {{currency?: string} & Record<string, string | string[]>} Tags
+ * @typedef {{time: string, event: string | null, tags: Tags, amount?: number | null}} UserEvent
  * @typedef {{events: UserEvent[], next: string | null, exact: boolean}} EventPage
  */
 
@@ -99,7 +99,9 @@ async function saveAll(app, user) {
   saveCsv(rows, fileName(app, 'events', {of: user}));
 }
 
-/** @param {Record<string, string>} tags */
+/** @param {Tags} tags */
 function inWords(tags) {
-  return describeTags(Object.entries(tags).map((tag) => tag.join(':')));
+  return Object.entries(tags)
+    .map(([name, values]) => `${name}: ${[values].flat().join(' and ')}`)
+    .join(', ');
 }
