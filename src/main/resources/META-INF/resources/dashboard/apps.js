@@ -13,6 +13,7 @@ import {zoneInput} from './zones.js';
  * @property {string} timeZone
  * @property {string} weekStart
  * @property {number | null} [keepDays]
+ * @property {string[]} origins
  * @property {number} [users]
  * @property {string | null} [firstDay]
  * @property {string | null} [lastDay]

@@ -14,6 +14,7 @@ import {terms} from './lists/rule.js';
 import {change, parameter} from './location.js';
 import {lastDay} from './overview/scope.js';
 import {eventsCard} from './user/events.js';
+import {recordCard} from './user/record.js';
 
 const MONTHS = 4;
 
@@ -36,8 +37,8 @@ export function userView(app, closed) {
       button('Later →', () => turn(1)),
     ),
   );
-  const events = eventsCard(app, closed);
-  const cards = [card, events.card];
+  const parts = [recordCard(app, closed), eventsCard(app, closed)];
+  const cards = [card, ...parts.map((part) => part.card)];
   const search = form(
     'Look up',
     ({user}) =>
@@ -51,7 +52,7 @@ export function userView(app, closed) {
       cards.forEach(({element}) => (element.hidden = !user));
       if (user) {
         card.load(`${lastMonth()} ${user}`, (replaced) => history(app, user, lastMonth(), replaced));
-        events.show(user);
+        parts.forEach(({show}) => show(user));
       }
     },
   };
@@ -91,11 +92,15 @@ async function history(app, user, lastMonth, signal) {
     return {body: [h('p', {class: 'who'}, h('strong', {}, user), listed), problem(failure)]};
   }
   const [activity, {flags}, {online}, ...signIns] = answers;
+  if (activity.anonymousIds?.includes(user) && activity.user && activity.user !== user) {
+    // Sign-ins, flags and bans are under the user's own id.
+    change({user: activity.user}, true);
+  }
   const [{streak, longestStreak, totalDays}] = signIns;
   const active = new Set(activity.days);
   const elsewhere = active.size > 0 ? [] : await everActive(app, user, signal);
   if (active.size + elsewhere.length + totalDays + flags.length === 0 && !online) {
-    const unknown = `There is no such user: ${name} holds no activity, sign-in or flag for this id.`;
+    const unknown = `The app ${name} holds no activity, sign-in or flag for this id.`;
     return {body: [h('p', {class: 'who'}, h('strong', {}, user), listed), h('p', {class: 'notice warning'}, unknown)]};
   }
   const last = elsewhere.at(-1);
