@@ -1,5 +1,11 @@
 /** The stages of most products, by the names that people give their events. */
-const STAGES = [/sign.?up|regist|install/i, /search|(?<!re)view/i, /cart|trial/i, /purchase|order|pay|subscri/i];
+const STAGES = [
+  /^(visit|\$?page(view)?)$/i,
+  /sign.?up|regist|install/i,
+  /search|(?<!re)view/i,
+  /cart|trial/i,
+  /purchase|order|pay|subscri/i,
+];
 
 /**
  * A funnel to start from.

@@ -19,6 +19,7 @@ import org.awaitility.Awaitility;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -163,6 +164,18 @@ final class Browser implements AutoCloseable {
             steps.run();
         } finally {
             throttle(-1, -1);
+        }
+    }
+
+    void inAnotherTab(URI page, Runnable steps) {
+        String first = driver.getWindowHandle();
+        driver.switchTo().newWindow(WindowType.TAB);
+        try {
+            open(page);
+            steps.run();
+        } finally {
+            driver.close();
+            driver.switchTo().window(first);
         }
     }
 

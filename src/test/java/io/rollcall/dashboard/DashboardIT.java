@@ -39,9 +39,8 @@ class DashboardIT extends InBrowser {
         var app = TestApp.create(service);
 
         open(app, "");
-        browser.eventually(() -> assertThat(
-                browser.texts("#first-steps pre").toString(),
-                containsString("curl " + service.uri("/v1/apps/" + app.name() + "/events"))));
+        browser.choose("snippet", "A server, with curl");
+        browser.expectPart("#first-steps pre", "curl " + service.uri("/v1/apps/" + app.name() + "/events"));
         browser.click("#first-steps a");
         browser.type(
                 "[type=file]",
@@ -208,6 +207,16 @@ class DashboardIT extends InBrowser {
         browser.expect(".notice strong", "Generated data.");
         browser.expect(":is(#dau, #trend, #retention, #lifecycle) .badge", "Partial", "Partial", "Partial", "Partial");
         assertThat(browser.texts("#retention .partial").toString(), containsString("%*"));
+
+        browser.pressButton("nav", "Reports");
+        browser.pressButton("#reports", "Revenue by country");
+        browser.expectPart("#totals dd", " USD");
+        browser.expect("#breakdown tbody tr:first-child td:first-child", "US");
+        browser.pressButton("nav", "Funnels");
+        browser.expect(".funnel strong", "visit", "sign-up", "search", "add-to-cart", "purchase");
+        browser.expectPart(".funnel li:nth-child(2) .passage", "median 2 min");
+        browser.pressButton("nav", "Experiments");
+        browser.expect("#results td .badge", "Control", "Higher");
     }
 
     private static void rows(StringBuilder log, int first, int last, LocalDate day, String event) {

@@ -85,6 +85,15 @@ abstract class InBrowser {
                         .toList()));
     }
 
+    /** Records one event at a time such as {@code 2024-03-04T09:30}. Further fields are names and values in turn. */
+    static void record(TestApp app, String user, String time, String event, Object... fields) {
+        Map<Object, Object> body = new HashMap<>(Map.of("user", user, "time", time, "event", event));
+        for (int i = 0; i < fields.length; i += 2) {
+            body.put(fields[i], fields[i + 1]);
+        }
+        ok(app.post("events", body));
+    }
+
     /** Writes a file, and returns its path as a file chooser takes it. */
     String file(String name, CharSequence content) throws IOException {
         return Files.writeString(directory.resolve(name), content).toString();

@@ -62,6 +62,7 @@ class KeysAndOutagesIT extends InBrowser {
 
         browser.pressButton("#wrong-key", "open an app that it can read");
         browser.expectValues("[name=app]", "shop");
+        browser.expectPart("#first-steps pre", "'Bearer INGEST_KEY'");
 
         browser.open(guarded.uri("/?app=default"));
         browser.pressButton("#wrong-key", "Enter another key");

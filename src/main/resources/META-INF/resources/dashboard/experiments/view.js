@@ -6,13 +6,17 @@
 import {get, route} from '../api.js';
 import {Card} from '../card.js';
 import {field, named, picker} from '../controls.js';
+import {saveCsv} from '../csv.js';
 import {fill, h} from '../dom.js';
+import {fileName} from '../file-name.js';
 import {span} from '../format.js';
 import {change, parameter, parameters} from '../location.js';
+import {audienceFilters} from '../overview/filters.js';
 import {scopeOf} from '../overview/scope.js';
 import {DateRange} from '../range.js';
+import {splitPicker} from '../splits.js';
 import {usualGoal} from '../usual-events.js';
-import {armTable} from './results.js';
+import {armTables} from './results.js';
 
 /** @typedef {{name: string, arms: Record<string, number>}} Experiment */
 
@@ -23,7 +27,7 @@ import {armTable} from './results.js';
  */
 export function experimentsView(app, closed) {
   const range = new DateRange(app);
-  const card = new Card('results', 'Results', closed);
+  const card = new Card('results', 'Results', closed, splitPicker(app));
   const pickers = h('div', {class: 'contents'});
   const goal = () => parameters('goal')[0] ?? usualGoal(app.events);
   const goals = picker('goal', [['', 'Any event'], ...named(app.events)], goal(), (event) => change({goal: [event]}));
@@ -32,6 +36,7 @@ export function experimentsView(app, closed) {
     {class: 'filters', role: 'group', 'aria-label': 'Filters'},
     pickers,
     field('Goal', goals),
+    audienceFilters(app),
     range.fields,
     range.presets,
     range.message,
@@ -61,11 +66,11 @@ export function experimentsView(app, closed) {
   }
 
   /**
-   * @param {{from: string, to: string}} days
+   * @param {import('../overview/scope.js').Scope} scope
    * @param {AbortSignal} replaced
    * @returns {Promise<Content>}
    */
-  async function results(days, replaced) {
+  async function results({from, to, activity: {audience, exclude}}, replaced) {
     /** @type {{experiments: Experiment[]}} */
     const {experiments} = await get(route(app.name, ['experiments']), replaced);
     filters.hidden = experiments.length === 0;
@@ -76,14 +81,14 @@ export function experimentsView(app, closed) {
     const arms = Object.keys(experiments.find((each) => each.name === name)?.arms ?? {});
     const control = parameter('control') || (arms.find((arm) => arm.toLowerCase() === 'control') ?? arms[0]);
     showPickers(experiments, name, arms, control);
-    const answer = await get(
-      route(app.name, ['experiments', name, 'results'], {event: goal(), ...days, control}),
-      replaced,
-    );
+    const question = {event: goal(), from, to, control, audience, exclude, by: parameter('by')};
+    const answer = await get(route(app.name, ['experiments', name, 'results'], question), replaced);
+    const {body, cells} = armTables(answer, control, question.by);
     return {
-      caption: `The share of each arm’s users who did ${goal() || 'any event'} in ${span(days)}`,
+      caption: `The share of each arm’s users who did ${goal() || 'any event'} in ${span({from, to})}, once enrolled`,
       figures: [answer],
-      body: armTable(answer, control),
+      body,
+      save: () => saveCsv(cells, fileName(app.name, 'results', {of: name, ...question})),
     };
   }
 
@@ -93,7 +98,7 @@ export function experimentsView(app, closed) {
       const scope = scopeOf(app);
       card.element.hidden = !range.show(scope);
       if (!card.element.hidden) {
-        card.load(location.search, (replaced) => results({from: scope.from, to: scope.to}, replaced));
+        card.load(location.search, (replaced) => results(scope, replaced));
       }
     },
   };
