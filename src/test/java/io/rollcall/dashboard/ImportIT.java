@@ -82,7 +82,7 @@ class ImportIT extends InBrowser {
     void fileWithNoUsersIsNoSuccess() throws IOException {
         browser.type(CHOOSER, file("log.csv", "user,date\n,2024-03-04\nNULL,2024-03-04\n"));
 
-        browser.expectPart(".preview .warning", "no row has a user");
+        browser.expectPart(".preview .warning", "2 rows were skipped, since they have no user");
         browser.expect(".import");
     }
 

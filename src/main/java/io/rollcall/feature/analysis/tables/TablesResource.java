@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 @Produces({APPLICATION_JSON, Table.CSV})
 public final class TablesResource {
     private static final int DEFAULT_PERIODS = 12;
+    private static final String ANY_EVENT = "*";
 
     private final Apps apps;
     private final Audiences audiences;
@@ -76,12 +77,13 @@ public final class TablesResource {
             @RestQuery List<String> returnEvent,
             @RestQuery List<String> cohortTag,
             @RestQuery @Nullable String by) {
+        List<String> comeback = returnEvent.isEmpty() ? request.event() : returnEvent;
         var rule = new RetentionRule(
                 Params.choice("period", period, Period.DAY),
                 Params.whole("periods", periods, 0, limits.rangeDays(), DEFAULT_PERIODS),
                 Params.choice("cohort", cohort, RetentionRule.Cohort.NEW),
                 Params.choice("mode", mode, RetentionRule.Mode.ON),
-                EventFilter.parse(returnEvent.isEmpty() ? request.event() : returnEvent, request.tag()));
+                EventFilter.parse(returnEvent.contains(ANY_EVENT) ? List.of() : comeback, request.tag()));
         return ask(request, scope -> retention.retention(scope, rule, cohortTag, by));
     }
 
