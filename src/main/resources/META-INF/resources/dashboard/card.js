@@ -2,6 +2,7 @@
 import {Refusal} from './api.js';
 import {button} from './controls.js';
 import {fill, h, problem} from './dom.js';
+import {capital} from './format.js';
 import {onRefresh} from './refresh.js';
 import {inPageWords} from './wording.js';
 
@@ -125,7 +126,7 @@ export function markLoss(lost) {
 /** @param {Quality[]} figures */
 function warningsOf(figures) {
   const texts = new Set(figures.flatMap(({warnings = []}) => warnings));
-  return [...texts].map((text) => h('p', {class: 'notice warning'}, inPageWords(text)));
+  return [...texts].map((text) => h('p', {class: 'notice warning'}, capital(inPageWords(text))));
 }
 
 /** @param {Quality[]} figures */

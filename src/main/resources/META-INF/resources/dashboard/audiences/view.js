@@ -76,7 +76,10 @@ export function audiencesView(app, closed) {
       const headings = ['Name', 'Who', 'Users', h('span', {class: 'unseen'}, 'Actions')];
       return {
         caption: 'The Overview, Funnels and Leaderboard can show only an audience, or leave one out',
-        figures: audiences.map((each) => ({...each, warnings: each.warnings?.map((text) => `${each.name}: ${text}`)})),
+        figures: audiences.map((each) => ({
+          ...each,
+          warnings: each.warnings?.map((text) => `In ${each.name}, ${text}`),
+        })),
         body:
           saved.length > 0
             ? table('Saved audiences', headings, audiences.map(row))

@@ -200,6 +200,10 @@ export class FileImport {
 
   #parameters() {
     const {currencyCode, ...options} = this.#options;
-    return {...options, event: options.eventName ? null : options.event, currency: currencyCode || options.currency};
+    return {
+      ...options,
+      event: options.eventName ? null : options.event,
+      currency: String(currencyCode ?? '').toUpperCase() || options.currency,
+    };
   }
 }

@@ -1,4 +1,5 @@
 /**
+ * @import {App} from '../apps.js'
  * @import {Scope} from '../overview/scope.js'
  * @import {Part} from '../overview/table-card.js'
  * @import {Totals} from './measures.js'
@@ -8,16 +9,18 @@ import {isDay, plusDays} from '../days.js';
 import {h} from '../dom.js';
 import {fullDay} from '../format.js';
 import {change, parameter} from '../location.js';
+import {monthOfWholeDays} from '../overview/scope.js';
 import {tableCard} from '../overview/table-card.js';
 import {measureChart, measurePicker} from './measures.js';
 
 /**
- * One day of the range by the hour: at first, its last.
+ * One day of the range by the hour: at first, the last that has ended.
  *
+ * @param {App} app
  * @param {AbortSignal} closed
  * @returns {Part}
  */
-export function hours(closed) {
+export function hours(app, closed) {
   let day = '';
   const before = button('←', () => change({day: plusDays(day, -1)}), {'aria-label': 'The day before'});
   const after = button('→', () => change({day: plusDays(day, 1)}), {'aria-label': 'The day after'});
@@ -37,7 +40,7 @@ export function hours(closed) {
     element,
     show(scope) {
       const asked = parameter('day');
-      day = isDay(asked) && asked >= scope.from && asked <= scope.to ? asked : scope.to;
+      day = isDay(asked) && asked >= scope.from && asked <= scope.to ? asked : monthOfWholeDays(app, scope).to;
       before.disabled = day === scope.from;
       after.disabled = day === scope.to;
       show(scope);

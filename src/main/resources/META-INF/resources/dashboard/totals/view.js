@@ -16,5 +16,9 @@ import {overTime} from './over-time.js';
  * @returns {View}
  */
 export function totalsView(app, closed) {
-  return board(app, [[overTime(app, closed)], [breakdown(app, closed), hours(closed)], [cohortRevenue(app, closed)]]);
+  return board(app, [
+    [overTime(app, closed)],
+    [breakdown(app, closed), hours(app, closed)],
+    [cohortRevenue(app, closed)],
+  ]);
 }
