@@ -44,7 +44,9 @@ class AppSettingsIT extends InBrowser {
         var saved = app.get("");
         assertEquals(
                 List.of(90, 3, "context.os.name", List.of("https://shop.example.com"), false),
-                Stream.of("keepDays", "makeUpDays", "tagsFrom.os", "origins", "keepEvents").map(saved::path).toList());
+                Stream.of("keepDays", "makeUpDays", "tagsFrom.os", "origins", "keepEvents")
+                        .map(saved::path)
+                        .toList());
     }
 
     @Test

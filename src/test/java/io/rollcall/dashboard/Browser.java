@@ -142,7 +142,8 @@ final class Browser implements AutoCloseable {
 
     /** Waits until those of the matching elements that are not hidden show exactly these texts. */
     void expectShown(String selector, String... texts) {
-        String script = "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility()).map(e => e.innerText)";
+        String script =
+                "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility()).map(e => e.innerText)";
         eventually(() -> assertEquals(List.of(texts), run(script, selector), selector));
     }
 
@@ -203,7 +204,11 @@ final class Browser implements AutoCloseable {
         eventually(() -> assertEquals(List.of(), texts(within + "[aria-busy=true]")));
         pressButton(within, button);
         Machine.await("a download", () -> saved().size() > before.size());
-        return Files.readAllLines(saved().stream().filter(file -> !before.contains(file)).findFirst().orElseThrow().toPath());
+        return Files.readAllLines(saved().stream()
+                .filter(file -> !before.contains(file))
+                .findFirst()
+                .orElseThrow()
+                .toPath());
     }
 
     Path downloaded(String name) {

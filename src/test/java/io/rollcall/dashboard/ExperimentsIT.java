@@ -23,7 +23,8 @@ class ExperimentsIT extends InBrowser {
         ok(app.post(
                 "experiments/checkout/users",
                 IntStream.rangeClosed(1, 40)
-                        .mapToObj(user -> Map.of("user", user, "arm", user <= 20 ? "control" : "new", "time", "2024-03-01"))
+                        .mapToObj(user ->
+                                Map.of("user", user, "arm", user <= 20 ? "control" : "new", "time", "2024-03-01"))
                         .toList()));
         record(app, "21", "2024-03-04T09:00", "purchase", "amount", 50);
         record(app, "1", "2024-02-28T09:00", "purchase", "amount", 999);

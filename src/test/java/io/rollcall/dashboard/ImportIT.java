@@ -126,12 +126,15 @@ class ImportIT extends InBrowser {
         });
 
         browser.expectPart(".report .tiles", "Mar 3, 2024");
-        assertEquals(Map.of("os", List.of("ios"), "plan", List.of("pro")), app.get("").path("tags"));
+        assertEquals(
+                Map.of("os", List.of("ios"), "plan", List.of("pro")),
+                app.get("").path("tags"));
     }
 
     @Test
     void warningPointsAtThePagesOwnControl() throws IOException {
-        browser.type(CHOOSER, file("log.csv", "user,email,date\n1,a@example.com,2024-03-04\n2,a@example.com,2024-03-04\n"));
+        browser.type(
+                CHOOSER, file("log.csv", "user,email,date\n1,a@example.com,2024-03-04\n2,a@example.com,2024-03-04\n"));
 
         browser.expectPart(".preview .warning", "gives other counts. Choose “User” above the column of user ids");
     }
@@ -179,7 +182,8 @@ class ImportIT extends InBrowser {
 
         browser.choose("column-6", "× Amount");
         browser.type("[name=currencyCode]", "eur", Keys.TAB);
-        browser.expectValues(".preview[aria-busy=false] th select", "user", "anonymous", "time", "id", "amount", "factor");
+        browser.expectValues(
+                ".preview[aria-busy=false] th select", "user", "anonymous", "time", "id", "amount", "factor");
         browser.type(".import", Keys.ENTER);
 
         browser.pressButton(".report", "See the figures");

@@ -76,7 +76,9 @@ class KeysAndOutagesIT extends InBrowser {
         assertEquals(201, asAdmin("{}").put("roles").statusCode());
         ok(asAdmin("{\"user\": \"ada\"}").post("roles/events"));
         ok(asAdmin("{\"user\": \"bob\"}").post("roles/blacklist"));
-        assertEquals(201, asAdmin("{\"users\": [\"ada\"]}").put("roles/audiences/staff").statusCode());
+        assertEquals(
+                201,
+                asAdmin("{\"users\": [\"ada\"]}").put("roles/audiences/staff").statusCode());
 
         openWithReadKey("/?app=roles&view=lists");
         browser.expect("#blacklist code", "bob");

@@ -33,13 +33,27 @@ class UserIT extends InBrowser {
         app.record("42", MONDAY);
         browser.press(Keys.ENTER);
         browser.expect(".calendar .active", "4 , active");
+        browser.expect("#user-events .body", "None is kept.");
+        allowRefusals(409);
     }
 
     @Test
     void anonymousIdLeadsToThePersonWithTheirEventsAndAllElse() throws IOException {
         ok(app.post("events", Map.of("anonymousId", "v1", "event", "view", "time", "2024-03-04T08:00")));
         ok(app.post("events", nCopies(49, Map.of("user", "ada", "event", "open", "time", "2024-03-04T09:00"))));
-        record(app, "ada", "2024-03-04T10:30:05", "order", "anonymousId", "v1", "amount", 19.9, "currency", "eur", "tags", Map.of("os", "ios"));
+        record(
+                app,
+                "ada",
+                "2024-03-04T10:30:05",
+                "order",
+                "anonymousId",
+                "v1",
+                "amount",
+                19.9,
+                "currency",
+                "eur",
+                "tags",
+                Map.of("os", "ios"));
         ok(app.put("flags/member/users/ada"));
         browser.eventually(() -> assertEquals(1, app.count("dau?date=2024-03-04")));
         open(app, "&view=user");
@@ -49,7 +63,8 @@ class UserIT extends InBrowser {
         browser.expect(".who > *", "ada", "Offline", "member");
         browser.expect("[data-member=anonymousIds]", "v1");
         browser.expect("[data-member=events]", "51 events");
-        browser.expect("#user-events tbody tr:first-child td", "Mar 4, 2024, 10:30:05", "order", "os: ios", "19.90 EUR");
+        browser.expect(
+                "#user-events tbody tr:first-child td", "Mar 4, 2024, 10:30:05", "order", "os: ios", "19.90 EUR");
         browser.pressButton("#user-events", "Older →");
         browser.expect("#user-events tbody tr", "Mar 4, 2024, 08:00:00 view");
         List<String> events = browser.download("#user-events", "CSV");

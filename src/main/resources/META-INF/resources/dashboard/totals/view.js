@@ -4,7 +4,6 @@
  */
 import {board} from '../overview/board.js';
 import {breakdown} from './breakdown.js';
-import {cohortRevenue} from './cohort-revenue.js';
 import {hours} from './hours.js';
 import {overTime} from './over-time.js';
 
@@ -16,9 +15,5 @@ import {overTime} from './over-time.js';
  * @returns {View}
  */
 export function totalsView(app, closed) {
-  return board(app, [
-    [overTime(app, closed)],
-    [breakdown(app, closed), hours(app, closed)],
-    [cohortRevenue(app, closed)],
-  ]);
+  return board(app, [[overTime(app, closed)], [breakdown(app, closed), hours(app, closed)]]);
 }

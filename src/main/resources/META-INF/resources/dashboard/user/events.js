@@ -44,7 +44,10 @@ export function eventsCard(app, closed) {
     const url = route(app.name, ['users', user, 'events'], {limit: PAGE, cursor: cursors.at(-1)});
     card.load(url, async (replaced) => {
       /** @type {EventPage} */
-      const page = await get(url, replaced);
+      const page = await get(url, replaced).catch((failure) =>
+        // The app has activity, but has kept none of its events.
+        failure.status === 409 ? {events: []} : Promise.reject(failure),
+      );
       const {events, next} = page;
       return {
         caption: `Newest first, with times in ${app.timeZone}`,

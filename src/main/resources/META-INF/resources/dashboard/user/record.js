@@ -19,7 +19,11 @@ import {terms} from '../lists/rule.js';
  */
 const SUMMARIES = {
   activity: (rows) => counted(new Set(rows.map((/** @type {{day: string}} */ {day}) => day)).size, 'day'),
-  events: (events) => counted(events.length, 'event'),
+  events: (events) =>
+    counted(
+      events.reduce((/** @type {number} */ sum, {count = 1}) => sum + count, 0),
+      'event',
+    ),
   signIns: (days) => counted(days.length, 'day'),
   madeUp: (days) => counted(days.length, 'day'),
   timelines: (timelines) => Object.keys(timelines).join(', '),
