@@ -23,10 +23,10 @@ import java.util.function.Predicate;
 final class AcknowledgedEvents {
     static final int DAYS = 3;
 
-    /** An event, which is a purchase or has no name. */
-    record Visit(String user, LocalDate day, boolean purchase) {
+    /** An event, which has no name or is a purchase. A user's purchases on one day are equal, and so only their ids differ. */
+    record Visit(String user, LocalDate day, boolean purchase, long id) {
         String json() {
-            return "{\"user\": \"" + user + "\", \"time\": \"" + day + (purchase ? "\", \"event\": \"buy\"}" : "\"}");
+            return "{\"user\": \"" + user + "\", \"time\": \"" + day + (purchase ? "\", \"event\": \"buy\", \"amount\": 2, \"id\": " + id + "}" : "\"}");
         }
     }
 
@@ -57,6 +57,10 @@ final class AcknowledgedEvents {
         }
         assertEquals(users(visit -> true).size(), app.count("wau?date=" + today), "in the week");
         assertEquals(users(Visit::purchase).size(), app.count("mau?event=buy&date=" + today), "buyers");
+        var totals = ok(app.get("totals?event=buy&from=" + today.minusDays(DAYS - 1) + "&to=" + today)).jsonPath();
+        long purchases = visits.stream().filter(Visit::purchase).count();
+        assertEquals(purchases, totals.getLong("events"), "purchases");
+        assertEquals(2 * purchases, totals.getLong("amount"), "revenue");
     }
 
     void assertMembers(TestApp app) {

@@ -58,6 +58,12 @@ public record Showcase(TestApp app, QuickClient client) {
         send("PUT ", SETTINGS);
         fillAsReleased();
         send("PUT reports/weekly", "{\"view\": \"retention\", \"query\": \"period=week\"}");
+        send("POST events", """
+                [{"user": 42, "time": "2025-03-30T10:00:00.250Z", "event": "buy", "amount": "19.99", "currency": "eur", "id": "a"},
+                 {"user": 42, "time": "2025-03-31T10:00:00Z", "event": "buy", "amount": "19.99", "currency": "eur", "id": "a"},
+                 {"user": "user-1", "time": "2025-03-30T11:00:00Z", "event": "buy", "amount": -5, "currency": "EUR"},
+                 {"user": "user-1", "time": "2025-03-30T11:00:00Z", "event": "buy", "amount": -5, "currency": "EUR"},
+                 {"time": "2025-03-31", "event": "buy", "amount": 0.000001, "currency": "EUR"}]""");
         send("PUT audiences/staff", "{\"users\": [42, \"user-1\", \"never seen\"]}");
         send(
                 "PUT audiences/buyers:2025",

@@ -13,15 +13,16 @@ import org.jspecify.annotations.Nullable;
  * leads to an id, and the digest says whether it is theirs.
  *
  * @param position null if the user had none, or was erased by the first release
+ * @param keptBan whether their ban was to outlive the erasure
  */
-public record ErasedUser(String digest, @Nullable Position position) {
-    private static final Pattern NOTE = Pattern.compile("user (\\p{XDigit}{64})(?: (\\d{1,9}) (\\d{1,9}))?");
+public record ErasedUser(String digest, @Nullable Position position, boolean keptBan) {
+    private static final Pattern NOTE = Pattern.compile("user (\\p{XDigit}{64})(?: (\\d{1,9}) (\\d{1,9}))?( ban)?");
 
     public boolean is(UserId user) {
         return digest.equals(digestOf(user));
     }
 
-    static String digestOf(UserId user) {
+    public static String digestOf(UserId user) {
         return DigestUtils.sha256Hex(user.markedText());
     }
 
@@ -35,10 +36,10 @@ public record ErasedUser(String digest, @Nullable Position position) {
                 words.group(1),
                 words.group(2) == null
                         ? null
-                        : new Position(Integer.parseInt(words.group(2)), Integer.parseInt(words.group(3)))));
+                        : new Position(Integer.parseInt(words.group(2)), Integer.parseInt(words.group(3))), words.group(4) != null));
     }
 
     String note() {
-        return "user " + digest + (position == null ? "" : " " + position.segment() + " " + position.offset());
+        return "user " + digest + (position == null ? "" : " " + position.segment() + " " + position.offset()) + (keptBan ? " ban" : "");
     }
 }

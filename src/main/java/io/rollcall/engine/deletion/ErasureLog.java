@@ -1,5 +1,6 @@
 package io.rollcall.engine.deletion;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
@@ -26,21 +27,25 @@ import org.jboss.logging.Logger;
 /** This instance's copy of the erased users' tombstones, on disk, for as long as Redis keeps them. Methods block. */
 @Singleton
 public final class ErasureLog {
-    private static final Pattern LINE = Pattern.compile("(\\w+) (\\d{1,18}) (.+);");
+    private static final Pattern LINE = Pattern.compile("(\\w+) (\\d{1,18}) ([^@]+)(?: @(.+))?;");
     private static final Logger LOG = Logger.getLogger(ErasureLog.class);
 
-    /** One erasure, with its time in epoch milliseconds. */
-    public record Line(String incarnation, long at, ErasedUser user) {
+    /**
+     * One erasure, with its time in epoch milliseconds.
+     *
+     * @param app the name, by which a restore finds it after the app has gone; empty in a line of an earlier release
+     */
+    public record Line(String incarnation, long at, ErasedUser user, String app) {
         /** A line that a crash cut short lacks its semicolon, and the next one still begins a line of its own. */
         private String text() {
-            return "\n" + incarnation + " " + at + " " + user.note() + ";";
+            return "\n" + incarnation + " " + at + " " + user.note() + (app.isEmpty() ? "" : " @" + app) + ";";
         }
 
         private static Optional<Line> parse(String text) {
             Matcher words = LINE.matcher(text);
             return words.matches()
                     ? ErasedUser.parse(words.group(3))
-                            .map(user -> new Line(words.group(1), Long.parseLong(words.group(2)), user))
+                            .map(user -> new Line(words.group(1), Long.parseLong(words.group(2)), user, Objects.requireNonNullElse(words.group(4), "")))
                     : Optional.empty();
         }
     }

@@ -114,9 +114,9 @@ public final class Tombstones {
     }
 
     /** The note holds a digest of the id, not the id. */
-    public void forUser(App app, UserId user, @Nullable Position position) {
+    public void forUser(App app, UserId user, @Nullable Position position, boolean keepBan) {
         ErasureLog.Line line = new ErasureLog.Line(
-                app.incarnation(), RealTime.CLOCK.millis(), new ErasedUser(ErasedUser.digestOf(user), position));
+                app.incarnation(), RealTime.CLOCK.millis(), new ErasedUser(ErasedUser.digestOf(user), position, keepBan), app.name());
         leave(app, line);
         erasures.append(List.of(line));
     }
@@ -131,6 +131,14 @@ public final class Tombstones {
         Response at =
                 calls.await(Call.of(Command.ZSCORE, key(app)).arg(erasure.user().note()));
         return at != null && at.toDouble() >= erasure.at();
+    }
+
+    /** The erasures that Redis has a note of, from a time in epoch milliseconds on. */
+    public List<ErasureLog.Line> erasures(App app, long time) {
+        List<ErasureLog.Line> lines = new ArrayList<>();
+        read(app, time, (note, at) -> ErasedUser.parse(note)
+                .ifPresent(user -> lines.add(new ErasureLog.Line(app.incarnation(), at, user, app.name()))));
+        return lines;
     }
 
     /** What was deleted at or after a time in epoch milliseconds. */
@@ -156,7 +164,7 @@ public final class Tombstones {
                     .forEach(app -> read(app, readAt - MARGIN_MILLIS, (text, at) -> {
                         if (remember(app.incarnation(), text, at)) {
                             ErasedUser.parse(text)
-                                    .ifPresent(user -> erased.add(new ErasureLog.Line(app.incarnation(), at, user)));
+                                    .ifPresent(user -> erased.add(new ErasureLog.Line(app.incarnation(), at, user, app.name())));
                         }
                     }));
             erasures.append(erased);

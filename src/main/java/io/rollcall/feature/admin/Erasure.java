@@ -1,5 +1,7 @@
 package io.rollcall.feature.admin;
 
+import io.rollcall.engine.deletion.RestoredErasure;
+import io.rollcall.jakarta.enterprise.event.Observes;
 import io.quarkus.arc.All;
 import io.rollcall.engine.archive.DayUpgrade;
 import io.rollcall.engine.days.Leases;
@@ -83,7 +85,7 @@ final class Erasure {
         try (Leases.Lease merging = leases.await(MergeBacklog.lease(app))) {
             Person person = persons.of(app, id);
             List<UserId> ids = idsOf(person, id);
-            ids.forEach(each -> tombstones.forUser(app, each, position(app, each)));
+            ids.forEach(each -> tombstones.forUser(app, each, position(app, each), keepBan));
             boolean settled = merges.state(app).isSettled();
             boolean banned = false;
             for (UserId each : ids) {
@@ -102,6 +104,10 @@ final class Erasure {
         try (Leases.Lease merging = leases.await(MergeBacklog.lease(app))) {
             return remove(app, user, keepBan, false);
         }
+    }
+
+    void restored(@Observes RestoredErasure erased) {
+        remove(erased.draft(), erased.user(), erased.keepBan());
     }
 
     /** The id goes last: until then it leads to the user's bits. */

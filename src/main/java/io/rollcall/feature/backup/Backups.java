@@ -29,7 +29,8 @@ final class Backups {
     private final BackupConsistency consistency;
     private final MergeBacklog merges;
     private final Exactness exactness;
-    private final Clock clock;
+    private final ErasedSince erased;
+ private final Clock clock;
 
     Backups(
             Apps apps,
@@ -41,7 +42,7 @@ final class Backups {
             BackupConsistency consistency,
             MergeBacklog merges,
             Exactness exactness,
-            Clock clock) {
+            ErasedSince erased, Clock clock) {
         this.apps = apps;
         this.days = days;
         this.kept = kept;
@@ -51,14 +52,17 @@ final class Backups {
         this.consistency = consistency;
         this.merges = merges;
         this.exactness = exactness;
-        this.clock = clock;
+        this.erased = erased;
+ this.clock = clock;
     }
 
     /** Blocks, and finds the faults that can still be answered with a status. */
     Begun begin(String name) {
         App app = apps.get(name);
         upgrade.finish(app);
-        Runnable requireConsistent = consistency.fromNow();
+        Runnable sameRedis = consistency.fromNow();
+ Runnable nobodyErased = erased.nobodyFromNow(app);
+ Runnable requireConsistent = () -> { sameRedis.run(); nobodyErased.run(); };
         return new Begun(
                 app,
                 new Part.Header(name, clock.instant(), exactness.exact(app), app.home(), app.settings()),

@@ -35,7 +35,8 @@ final class Restores {
     private final Vocabulary vocabulary;
     private final Links links;
     private final MergeBacklog merges;
-    private final Refills sample;
+    private final ErasedSince erasedSince;
+ private final Refills sample;
 
     Restores(
             UnpublishedApps unpublished,
@@ -49,7 +50,7 @@ final class Restores {
             Vocabulary vocabulary,
             Links links,
             MergeBacklog merges,
-            Refills sample) {
+            ErasedSince erasedSince, Refills sample) {
         this.unpublished = unpublished;
         this.calls = calls;
         this.loaders = loaders;
@@ -61,18 +62,21 @@ final class Restores {
         this.vocabulary = vocabulary;
         this.links = links;
         this.merges = merges;
-        this.sample = sample;
+        this.erasedSince = erasedSince;
+ this.sample = sample;
     }
 
     /** Blocks, and returns the file's header. Restores take turns, since one may hold half of a 256 MiB heap. */
     synchronized Part.Header restore(String name, InputStream body) {
         BackupReader file = new BackupReader(body);
         Refills.KnownUsers users = new Refills.KnownUsers();
-        App app = unpublished.publish(name, file.header(), (draft, alive) -> {
+        ErasedSince.Search erased = erasedSince.search(name, file.header());
+ App app = unpublished.publish(name, file.header(), (draft, alive) -> {
             List<Call> waiting = new ArrayList<>();
             DayRestorer days = new DayRestorer(draft, loaders.buffer(draft, alive), archiver, kept, alive);
             file.forEach(part -> {
                 write(draft, part, days, waiting, file);
+ erased.see(part);
                 if (part instanceof Part.Ids some) {
                     some.ids()
                             .forEach(id -> users.add(
@@ -85,6 +89,7 @@ final class Restores {
             // Version 1 holds those who were seen on expired days as the keys that it had for them.
             upgrade.finish(draft);
             links.restore(draft);
+ erased.eraseFrom(draft);
         });
         merges.awaitSettled(app);
         sample.refill(app, users);

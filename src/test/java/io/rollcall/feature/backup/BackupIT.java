@@ -62,7 +62,7 @@ class BackupIT {
             var hot = BackupFile.of(original.app());
             ok(original.app().put("", "{\"hotDays\": 62}"));
             Machine.await(
-                    "the days to be archived", () -> redis.keys("*:day:2*").isEmpty());
+                    "the days to be archived", () -> redis.keys("*:day:2*").isEmpty() && redis.keys("*:kept:index:*").stream().noneMatch(key -> redis.call("HVALS", key).toString().matches(".*\\b\\w{9}r\\d+.*")));
             var answers = original.answers(QUESTIONS);
             var file = BackupFile.of(original.app());
             var golden = System.getProperty("test.golden");

@@ -1,5 +1,6 @@
 package io.rollcall.feature.backup;
 
+import static org.hamcrest.Matchers.containsString;
 import static io.rollcall.feature.backup.BackupFile.restored;
 import static io.rollcall.testing.TestApp.ok;
 import static java.util.stream.Collectors.joining;
@@ -66,6 +67,38 @@ class BackupRaceTest {
         record(copy, users.subList(1000, 4500), "2025-05-02", "view");
         assertEquals(Set.copyOf(users.subList(1000, 4500)), members(copy, "2025-05-02"));
         assertEquals(1000, copy.count("active?from=2025-05-01&to=2025-05-02&minDays=all"));
+    }
+
+    @Test
+    void backupFailsRatherThanHoldAUserWhoWasErasedMeanwhile() {
+        record(app, List.of("ada", "bob"), DAY, "view");
+
+        var refusal = assertThrows(Conflict.class, () -> backUp(part -> {
+            if (part instanceof Part.KeptEvents) {
+                assertEquals(204, app.delete("users/ada").statusCode());
+            }
+        }));
+
+        assertThat(refusal.detail(), containsString("erased"));
+        assertEquals(Set.of("bob"), members(backUp(part -> {}), DAY));
+    }
+
+    @Test
+    void restoreLeavesOutWhoWasErasedSinceEvenOnceTheAppIsDeleted() {
+        app.delete("users/back");
+        record(app, List.of("7", "ada", "banned", "back"), DAY, "view");
+        ok(app.post("blacklist", "{\"user\": \"banned\"}"));
+        var file = BackupFile.of(app);
+        List.of("7", "ada").forEach(user -> app.delete("users/" + user));
+        ok(app.delete("users/banned?keepBan=true"));
+
+        assertEquals(Set.of("back"), members(restored(file), DAY));
+        assertEquals(2, app.delete("?confirm=" + app.name()).statusCode() / 100);
+        var copy = restored(file);
+
+        assertEquals(Set.of("back"), members(copy, DAY));
+        assertEquals(1, ok(copy.get("totals?from=" + DAY)).<Integer>path("events"));
+        assertEquals(false, ok(copy.get("access?user=banned")).path("allowed"));
     }
 
     @Test
