@@ -26,7 +26,8 @@ final class AcknowledgedEvents {
     /** An event, which has no name or is a purchase. A user's purchases on one day are equal, and so only their ids differ. */
     record Visit(String user, LocalDate day, boolean purchase, long id) {
         String json() {
-            return "{\"user\": \"" + user + "\", \"time\": \"" + day + (purchase ? "\", \"event\": \"buy\", \"amount\": 2, \"id\": " + id + "}" : "\"}");
+            return "{\"user\": \"" + user + "\", \"time\": \"" + day
+                    + (purchase ? "\", \"event\": \"buy\", \"amount\": 2, \"id\": " + id + "}" : "\"}");
         }
     }
 
@@ -57,7 +58,8 @@ final class AcknowledgedEvents {
         }
         assertEquals(users(visit -> true).size(), app.count("wau?date=" + today), "in the week");
         assertEquals(users(Visit::purchase).size(), app.count("mau?event=buy&date=" + today), "buyers");
-        var totals = ok(app.get("totals?event=buy&from=" + today.minusDays(DAYS - 1) + "&to=" + today)).jsonPath();
+        var totals = ok(app.get("totals?event=buy&from=" + today.minusDays(DAYS - 1) + "&to=" + today))
+                .jsonPath();
         long purchases = visits.stream().filter(Visit::purchase).count();
         assertEquals(purchases, totals.getLong("events"), "purchases");
         assertEquals(2 * purchases, totals.getLong("amount"), "revenue");

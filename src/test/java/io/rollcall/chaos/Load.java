@@ -134,7 +134,8 @@ final class Load implements AutoCloseable {
         return Stream.generate(() -> new Visit(
                         user(random.nextInt(3) == 0 ? new SplittableRandom(random.nextInt(REGULARS)) : random),
                         oracle.today.minusDays(random.nextInt(AcknowledgedEvents.DAYS)),
-                        random.nextInt(4) == 0, random.nextLong(Long.MAX_VALUE)))
+                        random.nextInt(4) == 0,
+                        random.nextLong(Long.MAX_VALUE)))
                 .limit(count)
                 .toList();
     }

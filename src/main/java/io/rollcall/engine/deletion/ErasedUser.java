@@ -36,10 +36,12 @@ public record ErasedUser(String digest, @Nullable Position position, boolean kep
                 words.group(1),
                 words.group(2) == null
                         ? null
-                        : new Position(Integer.parseInt(words.group(2)), Integer.parseInt(words.group(3))), words.group(4) != null));
+                        : new Position(Integer.parseInt(words.group(2)), Integer.parseInt(words.group(3))),
+                words.group(4) != null));
     }
 
     String note() {
-        return "user " + digest + (position == null ? "" : " " + position.segment() + " " + position.offset()) + (keptBan ? " ban" : "");
+        return "user " + digest + (position == null ? "" : " " + position.segment() + " " + position.offset())
+                + (keptBan ? " ban" : "");
     }
 }

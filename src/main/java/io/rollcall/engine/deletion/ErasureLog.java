@@ -1,6 +1,5 @@
 package io.rollcall.engine.deletion;
 
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
@@ -18,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,7 +45,11 @@ public final class ErasureLog {
             Matcher words = LINE.matcher(text);
             return words.matches()
                     ? ErasedUser.parse(words.group(3))
-                            .map(user -> new Line(words.group(1), Long.parseLong(words.group(2)), user, Objects.requireNonNullElse(words.group(4), "")))
+                            .map(user -> new Line(
+                                    words.group(1),
+                                    Long.parseLong(words.group(2)),
+                                    user,
+                                    Objects.requireNonNullElse(words.group(4), "")))
                     : Optional.empty();
         }
     }

@@ -116,7 +116,10 @@ public final class Tombstones {
     /** The note holds a digest of the id, not the id. */
     public void forUser(App app, UserId user, @Nullable Position position, boolean keepBan) {
         ErasureLog.Line line = new ErasureLog.Line(
-                app.incarnation(), RealTime.CLOCK.millis(), new ErasedUser(ErasedUser.digestOf(user), position, keepBan), app.name());
+                app.incarnation(),
+                RealTime.CLOCK.millis(),
+                new ErasedUser(ErasedUser.digestOf(user), position, keepBan),
+                app.name());
         leave(app, line);
         erasures.append(List.of(line));
     }
@@ -136,8 +139,11 @@ public final class Tombstones {
     /** The erasures that Redis has a note of, from a time in epoch milliseconds on. */
     public List<ErasureLog.Line> erasures(App app, long time) {
         List<ErasureLog.Line> lines = new ArrayList<>();
-        read(app, time, (note, at) -> ErasedUser.parse(note)
-                .ifPresent(user -> lines.add(new ErasureLog.Line(app.incarnation(), at, user, app.name()))));
+        read(
+                app,
+                time,
+                (note, at) -> ErasedUser.parse(note)
+                        .ifPresent(user -> lines.add(new ErasureLog.Line(app.incarnation(), at, user, app.name()))));
         return lines;
     }
 
@@ -164,7 +170,8 @@ public final class Tombstones {
                     .forEach(app -> read(app, readAt - MARGIN_MILLIS, (text, at) -> {
                         if (remember(app.incarnation(), text, at)) {
                             ErasedUser.parse(text)
-                                    .ifPresent(user -> erased.add(new ErasureLog.Line(app.incarnation(), at, user, app.name())));
+                                    .ifPresent(user ->
+                                            erased.add(new ErasureLog.Line(app.incarnation(), at, user, app.name())));
                         }
                     }));
             erasures.append(erased);

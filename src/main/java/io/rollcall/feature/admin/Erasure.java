@@ -1,11 +1,10 @@
 package io.rollcall.feature.admin;
 
-import io.rollcall.engine.deletion.RestoredErasure;
-import io.rollcall.jakarta.enterprise.event.Observes;
 import io.quarkus.arc.All;
 import io.rollcall.engine.archive.DayUpgrade;
 import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.deletion.LinkRemovals;
+import io.rollcall.engine.deletion.RestoredErasure;
 import io.rollcall.engine.deletion.Tombstones;
 import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.engine.people.Person;
@@ -17,6 +16,7 @@ import io.rollcall.platform.ids.Dictionary;
 import io.rollcall.platform.ids.Erasable;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Collection;
 import java.util.Comparator;

@@ -30,7 +30,7 @@ final class Backups {
     private final MergeBacklog merges;
     private final Exactness exactness;
     private final ErasedSince erased;
- private final Clock clock;
+    private final Clock clock;
 
     Backups(
             Apps apps,
@@ -42,7 +42,8 @@ final class Backups {
             BackupConsistency consistency,
             MergeBacklog merges,
             Exactness exactness,
-            ErasedSince erased, Clock clock) {
+            ErasedSince erased,
+            Clock clock) {
         this.apps = apps;
         this.days = days;
         this.kept = kept;
@@ -53,7 +54,7 @@ final class Backups {
         this.merges = merges;
         this.exactness = exactness;
         this.erased = erased;
- this.clock = clock;
+        this.clock = clock;
     }
 
     /** Blocks, and finds the faults that can still be answered with a status. */
@@ -61,8 +62,11 @@ final class Backups {
         App app = apps.get(name);
         upgrade.finish(app);
         Runnable sameRedis = consistency.fromNow();
- Runnable nobodyErased = erased.nobodyFromNow(app);
- Runnable requireConsistent = () -> { sameRedis.run(); nobodyErased.run(); };
+        Runnable nobodyErased = erased.nobodyFromNow(app);
+        Runnable requireConsistent = () -> {
+            sameRedis.run();
+            nobodyErased.run();
+        };
         return new Begun(
                 app,
                 new Part.Header(name, clock.instant(), exactness.exact(app), app.home(), app.settings()),

@@ -95,7 +95,9 @@ final class ErasedSince {
             for (ErasedUser user : erased.values()) {
                 Position position = user.position();
                 if (position != null && Position.isDirect(position.segment())) {
-                    dictionary.identify(draft, position.segment(), new int[] {position.offset()}).forEach(this::see);
+                    dictionary
+                            .identify(draft, position.segment(), new int[] {position.offset()})
+                            .forEach(this::see);
                 }
             }
             found.forEach((id, user) -> restored.fire(new RestoredErasure(draft, id, user.keptBan())));

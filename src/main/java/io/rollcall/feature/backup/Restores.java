@@ -36,7 +36,7 @@ final class Restores {
     private final Links links;
     private final MergeBacklog merges;
     private final ErasedSince erasedSince;
- private final Refills sample;
+    private final Refills sample;
 
     Restores(
             UnpublishedApps unpublished,
@@ -50,7 +50,8 @@ final class Restores {
             Vocabulary vocabulary,
             Links links,
             MergeBacklog merges,
-            ErasedSince erasedSince, Refills sample) {
+            ErasedSince erasedSince,
+            Refills sample) {
         this.unpublished = unpublished;
         this.calls = calls;
         this.loaders = loaders;
@@ -63,7 +64,7 @@ final class Restores {
         this.links = links;
         this.merges = merges;
         this.erasedSince = erasedSince;
- this.sample = sample;
+        this.sample = sample;
     }
 
     /** Blocks, and returns the file's header. Restores take turns, since one may hold half of a 256 MiB heap. */
@@ -71,12 +72,12 @@ final class Restores {
         BackupReader file = new BackupReader(body);
         Refills.KnownUsers users = new Refills.KnownUsers();
         ErasedSince.Search erased = erasedSince.search(name, file.header());
- App app = unpublished.publish(name, file.header(), (draft, alive) -> {
+        App app = unpublished.publish(name, file.header(), (draft, alive) -> {
             List<Call> waiting = new ArrayList<>();
             DayRestorer days = new DayRestorer(draft, loaders.buffer(draft, alive), archiver, kept, alive);
             file.forEach(part -> {
                 write(draft, part, days, waiting, file);
- erased.see(part);
+                erased.see(part);
                 if (part instanceof Part.Ids some) {
                     some.ids()
                             .forEach(id -> users.add(
@@ -89,7 +90,7 @@ final class Restores {
             // Version 1 holds those who were seen on expired days as the keys that it had for them.
             upgrade.finish(draft);
             links.restore(draft);
- erased.eraseFrom(draft);
+            erased.eraseFrom(draft);
         });
         merges.awaitSettled(app);
         sample.refill(app, users);

@@ -42,10 +42,16 @@ class LargeDayIT {
                         .start()) {
             var app = TestApp.create(service);
             for (int first = 1; first <= EVENTS; first += AT_ONCE) {
-                ok(app.post("events", IntStream.range(first, first + AT_ONCE).mapToObj(this::event).collect(joining(",", "[", "]"))));
+                ok(app.post(
+                        "events",
+                        IntStream.range(first, first + AT_ONCE)
+                                .mapToObj(this::event)
+                                .collect(joining(",", "[", "]"))));
             }
             assertEquals(204, app.delete("users/1").statusCode());
-            ok(app.request().body(("user,time,event\n0," + DAY + ",view\n").getBytes(UTF_8)).post("imports"));
+            ok(app.request()
+                    .body(("user,time,event\n0," + DAY + ",view\n").getBytes(UTF_8))
+                    .post("imports"));
             assertFigures(app, EVENTS);
 
             var copy = TestApp.unused().on(service);
@@ -53,7 +59,8 @@ class LargeDayIT {
             assertFigures(copy, EVENTS);
 
             ok(app.put("", "{\"hotDays\": 2}"));
-            Machine.await("the rows to be archived", () -> !redis.keys("*:archived:*").isEmpty());
+            Machine.await(
+                    "the rows to be archived", () -> !redis.keys("*:archived:*").isEmpty());
             assertEquals(204, app.delete("users/2").statusCode());
             assertFigures(app, EVENTS - 1);
             assertThat(service.log(), not(containsString("OutOfMemoryError")));

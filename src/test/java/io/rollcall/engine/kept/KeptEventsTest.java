@@ -85,7 +85,8 @@ class KeptEventsTest {
                 .toList();
         String wrong = keeping.load(app, orders);
         TestClock.advance(Duration.ofDays(7));
-        keeping.load(app, orders.stream().map(order -> order.at(day.plusDays(1))).toList());
+        keeping.load(
+                app, orders.stream().map(order -> order.at(day.plusDays(1))).toList());
         assertEquals(Map.of(orders.get(0).withId(null), 18_000), keeping.events(app));
 
         keeping.undo(app, wrong);
@@ -96,7 +97,8 @@ class KeptEventsTest {
     void eventsThatDifferedOnlyByADeletedTagStillAllCount() {
         Sent buy = Sent.of("ada", "buy", day).costing("3");
         keeping.post(app, List.of(buy.on("ios"), buy.on("web"), buy));
-        String other = keeping.load(app, List.of(buy.by("bob").on("ios"), buy.by("bob").on("web")));
+        String other =
+                keeping.load(app, List.of(buy.by("bob").on("ios"), buy.by("bob").on("web")));
 
         assertEquals(2, app.delete("tags/os").statusCode() / 100);
         assertEquals(Map.of(buy, 3, buy.by("bob"), 2), keeping.events(app));
@@ -148,7 +150,11 @@ class KeptEventsTest {
 
     @Test
     void keepDaysLeavesNothingOfADaysEvents() {
-        keeping.post(app, List.of(Sent.of("ada", "buy", day.minusDays(40)), Sent.of(null, null, day.minusDays(40)).costing("1")));
+        keeping.post(
+                app,
+                List.of(
+                        Sent.of("ada", "buy", day.minusDays(40)),
+                        Sent.of(null, null, day.minusDays(40)).costing("1")));
         ok(app.put("", "{\"keepDays\": 31}"));
         ageing.settle(app);
 
@@ -174,7 +180,10 @@ class KeptEventsTest {
                     var start = day.atStartOfDay().toInstant(ZoneOffset.UTC).plusMillis(random.nextInt(80_000_000));
                     String user = "" + random.nextInt(1_000_000);
                     return IntStream.range(0, 5)
-                            .mapToObj(step -> Sent.of(user, "step" + random.nextInt(10), start.plusMillis(random.nextInt(600_000)))
+                            .mapToObj(step -> Sent.of(
+                                            user,
+                                            "step" + random.nextInt(10),
+                                            start.plusMillis(random.nextInt(600_000)))
                                     .on("os" + n % 3)
                                     .withId(n + "-" + step));
                 })

@@ -62,12 +62,16 @@ class BackupIT {
             var hot = BackupFile.of(original.app());
             ok(original.app().put("", "{\"hotDays\": 62}"));
             Machine.await(
-                    "the days to be archived", () -> redis.keys("*:day:2*").isEmpty() && redis.keys("*:kept:index:*").stream().noneMatch(key -> redis.call("HVALS", key).toString().matches(".*\\b\\w{9}r\\d+.*")));
+                    "the days to be archived",
+                    () -> redis.keys("*:day:2*").isEmpty()
+                            && redis.keys("*:kept:index:*").stream()
+                                    .noneMatch(key ->
+                                            redis.call("HVALS", key).toString().matches(".*\\b\\w{9}r\\d+.*")));
             var answers = original.answers(QUESTIONS);
             var file = BackupFile.of(original.app());
             var golden = System.getProperty("test.golden");
             if (golden != null) {
-                Golden.CURRENT.write(
+                Golden.write(
                         Path.of(golden),
                         Map.of(
                                 Golden.KEYS, Golden.gzip(keys),

@@ -1,10 +1,10 @@
 package io.rollcall.feature.backup;
 
-import static org.hamcrest.Matchers.containsString;
 import static io.rollcall.feature.backup.BackupFile.restored;
 import static io.rollcall.testing.TestApp.ok;
 import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.lessThanOrEqualTo;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -73,11 +73,13 @@ class BackupRaceTest {
     void backupFailsRatherThanHoldAUserWhoWasErasedMeanwhile() {
         record(app, List.of("ada", "bob"), DAY, "view");
 
-        var refusal = assertThrows(Conflict.class, () -> backUp(part -> {
-            if (part instanceof Part.KeptEvents) {
-                assertEquals(204, app.delete("users/ada").statusCode());
-            }
-        }));
+        var refusal = assertThrows(
+                Conflict.class,
+                () -> backUp(part -> {
+                    if (part instanceof Part.KeptEvents) {
+                        assertEquals(204, app.delete("users/ada").statusCode());
+                    }
+                }));
 
         assertThat(refusal.detail(), containsString("erased"));
         assertEquals(Set.of("bob"), members(backUp(part -> {}), DAY));
@@ -93,7 +95,7 @@ class BackupRaceTest {
         ok(app.delete("users/banned?keepBan=true"));
 
         assertEquals(Set.of("back"), members(restored(file), DAY));
-        assertEquals(2, app.delete("?confirm=" + app.name()).statusCode() / 100);
+        assertEquals(2, app.delete("").statusCode() / 100);
         var copy = restored(file);
 
         assertEquals(Set.of("back"), members(copy, DAY));

@@ -28,14 +28,12 @@ import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.IOUtils;
 
 /**
- * One {@link Showcase} as each format stored it. For a new format, add a constant and let {@code BackupIT} write its files
- * into {@code -Dtest.golden=DIRECTORY}. Never replace the files of an older one.
+ * One {@link Showcase} as each format stored it. For a new format, let {@code BackupIT} write its files into {@code
+ * -Dtest.golden=DIRECTORY}, and add a constant. Never replace the files of an older one.
  */
 enum Golden {
     V1,
     V2;
-
-    static final Golden CURRENT = V2;
 
     static final String KEYS = ".keys.gz";
     static final String BACKUP = ".rollcall.gz";
@@ -94,9 +92,10 @@ enum Golden {
         }
     }
 
-    void write(Path directory, Map<String, byte[]> files) throws IOException {
+    /** Writes the files of the format that backups now have. */
+    static void write(Path directory, Map<String, byte[]> files) throws IOException {
         for (var file : files.entrySet()) {
-            Files.write(directory.resolve(file(file.getKey())), file.getValue());
+            Files.write(directory.resolve("app-v" + BackupWriter.VERSION + file.getKey()), file.getValue());
         }
     }
 

@@ -16,7 +16,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @QuarkusTest
 class GoldenTest {
@@ -28,13 +27,15 @@ class GoldenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {Golden.KEYS, Golden.ARCHIVED_KEYS})
-    void redisKeysAndArchiveOfFormat2GiveTheirAnswers(String keys) throws IOException {
-        var app = appFor(Golden.V2);
-        Golden.V2.loadArchive(app);
-        Golden.V2.loadKeys(keys, app);
+    @EnumSource(names = "V1", mode = EnumSource.Mode.EXCLUDE)
+    void redisKeysAndArchiveGiveTheirAnswers(Golden format) throws IOException {
+        for (String keys : List.of(Golden.KEYS, Golden.ARCHIVED_KEYS)) {
+            var app = appFor(format);
+            format.loadArchive(app);
+            format.loadKeys(keys, app);
 
-        assertGoldenAnswers(Golden.V2, app);
+            assertGoldenAnswers(format, app);
+        }
     }
 
     @Test
@@ -57,7 +58,7 @@ class GoldenTest {
     private static TestApp appFor(Golden format) throws IOException {
         var app = TestApp.create(Showcase.SETTINGS);
         var described = (ObjectNode) format.answers().get("GET ");
-        described.retain("keepDays", "countAnonymous", "noUser", "makeUpActivity", "refuseBlacklisted");
+        described.retain("keepEvents", "keepDays", "countAnonymous", "noUser", "makeUpActivity", "refuseBlacklisted");
         ok(app.put("", described.toString()));
         return app;
     }

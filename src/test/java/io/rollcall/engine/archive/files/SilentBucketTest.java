@@ -32,7 +32,8 @@ class SilentBucketTest {
         server.start();
         var threads = Executors.newCachedThreadPool();
         try (var s3 = S3Client.builder()
-                        .endpointOverride(URI.create("http://127.0.0.1:" + server.getAddress().getPort()))
+                        .endpointOverride(URI.create(
+                                "http://127.0.0.1:" + server.getAddress().getPort()))
                         .forcePathStyle(true)
                         .region(Region.US_EAST_1)
                         .credentialsProvider(AnonymousCredentialsProvider.create())
@@ -42,7 +43,9 @@ class SilentBucketTest {
             readers.submit(bucket.request("a", 0, 1));
             readers.submit(bucket.request("b", 0, 1));
 
-            assertInstanceOf(TimeoutException.class, assertThrows(ExecutionException.class, readers.take()::get).getCause());
+            assertInstanceOf(
+                    TimeoutException.class,
+                    assertThrows(ExecutionException.class, readers.take()::get).getCause());
             assertThrows(TimeoutException.class, bucket.request("c", 0, 1)::call);
 
             answering.complete(null);
