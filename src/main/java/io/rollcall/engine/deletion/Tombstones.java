@@ -78,7 +78,8 @@ public final class Tombstones {
             return erased(link.from(), takenAt) || erased(link.user(), takenAt);
         }
 
-        private boolean erased(UserId user, long takenAt) {
+        /** Whether a user has been erased since something of theirs was taken. */
+        public boolean erased(UserId user, long takenAt) {
             return !users.isEmpty() && takenAt <= users.getOrDefault(ErasedUser.digestOf(user), -1L);
         }
 

@@ -114,19 +114,26 @@ public final class Vocabulary {
 
     /** Refuses a filter with an event or tag that never occurred, since that is most likely a typo. Blocks. */
     public void require(App app, EventFilter filter) {
+        for (NotFound unknown : unknown(app, filter)) {
+            throw unknown;
+        }
+    }
+
+    /** A refusal for each of them. Blocks. */
+    public List<NotFound> unknown(App app, EventFilter filter) {
         Map<String, String> asked = new LinkedHashMap<>();
         filter.events().forEach(event -> asked.put(event.part(), "event " + quote(event.text())));
         filter.tags().forEach(tag -> asked.put(tag.part(), "tag " + quote(tag.text())));
         if (asked.isEmpty()
                 || calls.await(Call.of(Command.SMISMEMBER, key(app)).args(asked.keySet())).stream()
                         .allMatch(Response::toBoolean)) {
-            return;
+            return List.of();
         }
         asked.keySet().removeAll(names(app));
-        for (String missing : asked.values()) {
-            throw new NotFound("app %s has no %s; GET /v1/apps/%s lists its events and tags"
-                    .formatted(quote(app.name()), missing, app.name()));
-        }
+        return asked.values().stream()
+                .map(missing -> new NotFound("app %s has no %s; GET /v1/apps/%s lists its events and tags"
+                        .formatted(quote(app.name()), missing, app.name())))
+                .toList();
     }
 
     /** Adds the names of rows that have been written, whatever the limit. Blocks. */

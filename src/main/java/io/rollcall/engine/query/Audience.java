@@ -13,21 +13,40 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whom a question is about, as of now. Closing it stops the work of a question whose caller has left.
  *
- * @param flagged only the users of these bitmaps
+ * @param having only the users of all these sets: those with a flag, or with a trait
  * @param only only these users of each segment
  * @param except none of these
  */
 public record Audience(
-        Optional<List<Bitmap>> flagged, Optional<ComputedSet.Opened> only, Optional<ComputedSet.Opened> except)
+        List<IntFunction<Bits>> having, Optional<ComputedSet.Opened> only, Optional<ComputedSet.Opened> except)
         implements AutoCloseable {
-    public static final Audience EVERYONE = new Audience(Optional.empty(), Optional.empty(), Optional.empty());
+    public static final Audience EVERYONE = new Audience(List.of(), Optional.empty(), Optional.empty());
 
     /** A request's parameters of these names. {@link Audiences} finds what they stand for. */
     public record Names(
             @Nullable String flag,
             @Nullable String audience,
-            @Nullable String exclude) {
+            @Nullable String exclude,
+            List<String> trait) {
         public static final Names NONE = new Names(null, null, null);
+
+        public Names(@Nullable String flag, @Nullable String audience, @Nullable String exclude) {
+            this(flag, audience, exclude, List.of());
+        }
+
+        /** The values that {@code trait} lists for each name. A user must have one of each name's. */
+        public Map<String, List<String>> traits() {
+            Map<String, List<String>> values = new TreeMap<>();
+            for (String text : trait) {
+                int colon = text.indexOf(':');
+                if (colon < 0) {
+                    throw new BadInput("trait %s has no value; write it like plan:pro".formatted(quote(text)));
+                }
+                values.computeIfAbsent(text.substring(0, colon), name -> new ArrayList<>())
+                        .add(text.substring(colon + 1));
+            }
+            return values;
+        }
     }
 
     public boolean everyone() {
@@ -47,7 +66,7 @@ public record Audience(
 
     /** The same users, for a question that goes over the segments more than once. */
     public Audience remembering() {
-        return new Audience(flagged, only.map(RememberedSet::new), except.map(RememberedSet::new));
+        return new Audience(having, only.map(RememberedSet::new), except.map(RememberedSet::new));
     }
 
     @Override
@@ -57,10 +76,10 @@ public record Audience(
     }
 
     /** Narrows a segment's users to this audience. Blocks. */
-    public UnaryOperator<Bits> filter(App app, int segment, Bitmaps bitmaps) {
+    public UnaryOperator<Bits> filter(int segment) {
         Bits others = except.map(users -> users.apply(segment)).orElse(Bits.empty());
-        return Stream.of(flagged.map(all -> bitmaps.union(app, all, segment)), only.map(users -> users.apply(segment)))
-                .flatMap(Optional::stream)
+        return Stream.concat(having.stream(), only.stream())
+                .map(users -> users.apply(segment))
                 .reduce(Bits::and)
                 .map(members -> members.minus(others))
                 .<UnaryOperator<Bits>>map(members -> members::and)

@@ -25,7 +25,7 @@ public record Breakdown(long[] all, Map<List<String>, long[]> groups) {
     }
 
     /** From {@code width} figures for each group or pair of the names, then for those in none, and then for all. */
-    static Breakdown of(List<List<String>> names, long[] figures, int width) {
+    public static Breakdown of(List<List<String>> names, long[] figures, int width) {
         int count = figures.length / width - 2;
         Map<List<String>, long[]> groups = new LinkedHashMap<>();
         for (int group = 0; group <= count; group++) {
@@ -37,7 +37,12 @@ public record Breakdown(long[] all, Map<List<String>, long[]> groups) {
         return new Breakdown(Arrays.copyOfRange(figures, figures.length - width, figures.length), groups);
     }
 
-    static void requireRoom(String by, long groups, int width) {
+    /** From the figures that {@link UserGroups.InSegment#count} has added to. */
+    public static Breakdown of(UserGroups groups, long[] figures, int width) {
+        return of(List.of(groups.names().subList(0, groups.names().size() - 1)), figures, width);
+    }
+
+    public static void requireRoom(String by, long groups, int width) {
         if (groups * width > MAX_FIGURES) {
             throw new BadInput(
                     "%d points by the %d values of %s are over %d figures; ask for a shorter range, or choose values with a filter"

@@ -35,7 +35,7 @@ public interface ComputedSet {
         default void close() {}
     }
 
-    /** Its word in a set expression: {@code audience} or {@code streak}. */
+    /** Its word in a set expression: {@code audience}, {@code streak} or {@code field}. */
     String kind();
 
     /**

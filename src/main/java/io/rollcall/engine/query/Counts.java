@@ -28,7 +28,7 @@ public final class Counts {
     private final DayReader days;
     private final RedisBitmaps inRedis;
     private final Windows windows;
-    private final Bitmaps bitmaps;
+    private final Audiences audiences;
     private final SegmentExecutor segments;
     private final Clock clock;
 
@@ -39,7 +39,7 @@ public final class Counts {
             DayReader days,
             RedisBitmaps inRedis,
             Windows windows,
-            Bitmaps bitmaps,
+            Audiences audiences,
             SegmentExecutor segments,
             Clock clock) {
         this.indexes = indexes;
@@ -48,7 +48,7 @@ public final class Counts {
         this.days = days;
         this.inRedis = inRedis;
         this.windows = windows;
-        this.bitmaps = bitmaps;
+        this.audiences = audiences;
         this.segments = segments;
         this.clock = clock;
     }
@@ -93,17 +93,36 @@ public final class Counts {
         if (by == null) {
             return Breakdown.unsplit(measure(index, measure, audience));
         }
+        return audiences.groups(index.app(), by)
+                .map(groups -> split(index, measure, audience, by, groups))
+                .orElseGet(() -> split(index, measure, audience, by));
+    }
+
+    private Breakdown split(DayIndex index, Measure measure, Audience audience, String by, UserGroups groups) {
+        int width = measure.size();
+        Breakdown.requireRoom(by, groups.names().size(), width);
+        long[] sums = segments.sum(index.segments(), groups.figures(width), segment -> {
+            UserGroups.InSegment own = groups.in(segment);
+            long[] figures = new long[groups.figures(width)];
+            read(index, segment, measure, audience, (users, figure) -> own.count(users, figures, width, figure));
+            return figures;
+        });
+        return Breakdown.of(groups, sums, width);
+    }
+
+    private Breakdown split(DayIndex index, Measure measure, Audience audience, String by) {
         App app = index.app();
         Split split = tagValues.split(app, index.filter(), by);
         Breakdown.requireRoom(by, split.groups(), measure.size());
-        indexes.requireTags(index, split.keys());
+        // Where tags were stored one at a time, a pair's groups for a missing value would be wrong too.
+        indexes.requireTags(index, split.values().size() == 2 ? Set.of(by.split(",", 2)) : split.keys());
         SplitCount count = new SplitCount(slices, index, measure, split);
         long[] figures = segments.sum(
                 List.of(measure.key(), DigestUtils.sha256Hex(split.toString())),
                 List.of(index),
                 audience,
                 count.size(),
-                segment -> count.figures(segment, audience.filter(app, segment, bitmaps)));
+                segment -> count.figures(segment, audience.filter(segment)));
         List<List<String>> names = split.values().stream()
                 .map(labels -> labels.stream().map(Split.Label::value).toList())
                 .toList();
@@ -143,7 +162,7 @@ public final class Counts {
 
     /** Gives the users of each figure. */
     private void read(DayIndex index, int segment, Measure measure, Audience audience, ObjIntConsumer<Bits> figures) {
-        UnaryOperator<Bits> narrow = audience.filter(index.app(), segment, bitmaps);
+        UnaryOperator<Bits> narrow = audience.filter(segment);
         Measure.Figures counted = measure.start(figures);
         List<Days> periods = measure.periods();
         if (periods.size() == 1) {

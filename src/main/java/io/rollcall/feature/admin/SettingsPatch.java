@@ -159,7 +159,7 @@ public record SettingsPatch(
     }
 
     private static String trait(String name) {
-        return Text.bounded("a name in traitsFrom", name, MAX_PATH_BYTES);
+        return TraitChange.checkedName(Text.bounded("a name in traitsFrom", name, MAX_PATH_BYTES));
     }
 
     private static @Nullable Integer number(String setting, JsonNode given) {

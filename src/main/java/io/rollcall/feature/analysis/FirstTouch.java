@@ -22,6 +22,8 @@ import org.apache.commons.collections4.ListUtils;
  */
 public record FirstTouch(
         DayReader dayReader, JointReader joint, DayIndex any, List<SelectedEvents> tagged, boolean onlyNew) {
+    /** A segment holds a day's and a period's users for each of so many values; more wait for another reading. */
+    public static final int GROUPS_AT_ONCE = 64;
     /** Gives a segment's users in each group, for each of some periods in order, with the period's index. Blocks. */
     public void periods(int segment, List<Days> periods, ObjIntConsumer<List<Bits>> reader) {
         Days days = Days.covering(periods);

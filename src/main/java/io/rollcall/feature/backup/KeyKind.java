@@ -29,7 +29,8 @@ enum KeyKind {
     VOCABULARY(Type.SET, "vocabulary", "names"),
     NAMES(Type.SET, "flags", "audiences", "definitions:retired", "counter:_:users"),
     LIST_ENTRIES(Type.HASH, "lists:entries"),
-    HASH(Type.HASH, "definitions:_", "reports", "counter:_:state", "sign-ins:made-up:#:#"),
+    HASH(Type.HASH, "definitions:_", "traits", "trait:_:values", "reports", "counter:_:state", "sign-ins:made-up:#:#"),
+    TRAIT_PAGE(Type.STRING, "trait:_:#:[0-7]"),
     LINKS(Type.HASH, "links:to:[0-9a-f]{3}"),
     /** A restore has all links merged again, which makes these anew. */
     MERGING(Type.NONE, "links:(of:_|queue|stamp|partitions)", "merged:#", "strays"),
@@ -109,6 +110,7 @@ enum KeyKind {
                 values.size() % 2 == 0
                         && IntStream.range(0, values.size() / 2)
                                 .allMatch(i -> isExpiryMark(text(values.get(2 * i + 1))));
+            case TRAIT_PAGE -> values.size() <= 1 && values.stream().allMatch(TraitPages::isPage);
             case LINKS -> Links.areStoredLinks(values);
             default -> values.isEmpty() || (values.size() == 1 && values.get(0).length <= Position.SEGMENT_BYTES);
         };

@@ -14,6 +14,7 @@ public record CountRequest(
         @RestQuery("event") List<String> event,
         @RestQuery("tag") List<String> tag,
         @RestQuery("flag") @Nullable String flag,
+        @RestQuery("trait") List<String> trait,
         @RestQuery("audience") @Nullable String audience,
         @RestQuery("exclude") @Nullable String exclude,
         @RestQuery("by") @Nullable String by) {
@@ -29,6 +30,6 @@ public record CountRequest(
     }
 
     private Audience.Names whom() {
-        return new Audience.Names(flag, audience, exclude);
+        return new Audience.Names(flag, audience, exclude, trait);
     }
 }

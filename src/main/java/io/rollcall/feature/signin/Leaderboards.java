@@ -163,7 +163,7 @@ final class Leaderboards {
                     .find(app, user)
                     .await()
                     .indefinitely()
-                    .filter(at -> segments.inTurn(() -> !audience.filter(app, at.segment(), bitmaps)
+                    .filter(at -> segments.inTurn(() -> !audience.filter(at.segment())
                             .apply(Bits.of(at.offset()))
                             .isEmpty()))
                     .isPresent();
@@ -194,7 +194,7 @@ final class Leaderboards {
     private Ranking rank(App app, Question question, Audience audience, CalendarPages.Listed listed, Ranking ranking) {
         IntPredicate wanted = audience.everyone()
                 ? offset -> true
-                : audience.filter(app, listed.segment(), bitmaps).apply(listed.users())::contains;
+                : audience.filter(listed.segment()).apply(listed.users())::contains;
         Bits banned = app.settings().refuseBlacklisted()
                 ? on(app, "blacklist", listed).minus(on(app, "whitelist", listed))
                 : Bits.empty();

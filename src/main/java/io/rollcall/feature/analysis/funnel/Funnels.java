@@ -146,7 +146,7 @@ final class Funnels {
 
     private SegmentFunnel count(FunnelPlan plan, int segment, Audience audience, Medians medians) {
         return new SegmentFunnel(
-                        plan, segment, audience.filter(plan.kept().index().app(), segment, bitmaps), medians)
+                        plan, segment, audience.filter(segment), medians)
                 .count();
     }
 

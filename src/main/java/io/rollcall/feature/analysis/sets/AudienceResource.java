@@ -39,7 +39,8 @@ public final class AudienceResource {
             String name,
 
             @Schema(implementation = ExpressionBody.class) @JsonRawValue
-            String expression) {}
+            String expression,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 
     record AudienceList(List<SavedAudience> audiences) {}
 
@@ -50,7 +51,8 @@ public final class AudienceResource {
             String expression,
 
             long count,
-            boolean exact) {}
+            boolean exact,
+ @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 
     private final Apps apps;
     private final QueryExecutor queries;
@@ -79,7 +81,7 @@ public final class AudienceResource {
     @Operation(summary = "List the saved audiences")
     public AudienceList list(@RestPath String app) {
         return new AudienceList(store.all(apps.get(app)).entrySet().stream()
-                .map(saved -> new SavedAudience(saved.getKey(), saved.getValue()))
+                .map(saved -> new SavedAudience(saved.getKey(), saved.getValue(), List.of()))
                 .toList());
     }
 
@@ -90,8 +92,10 @@ public final class AudienceResource {
     @RequestBody(
             content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = ExpressionBody.class)))
     public RestResponse<SavedAudience> save(@RestPath String app, @RestPath String name, JsonNode expression) {
-        Defined<String> saved = audiences.save(apps.get(app), name, expression);
-        return Answers.of(new Defined<>(new SavedAudience(name, saved.value()), saved.created()));
+        App found = apps.get(app);
+        Defined<String> saved = audiences.save(found, name, expression);
+        List<String> warnings = audiences.warnings(found, name, saved.value());
+        return Answers.of(new Defined<>(new SavedAudience(name, saved.value(), warnings), saved.created()));
     }
 
     @GET
@@ -103,7 +107,7 @@ public final class AudienceResource {
             App found = apps.get(app);
             String saved = store.get(found, name);
             SetSize size = sets.count(found, expressions.saved(found, name, saved));
-            return new CountedAudience(name, saved, size.count(), size.exact());
+            return new CountedAudience(name, saved, size.count(), size.exact(), size.warnings());
         });
     }
 

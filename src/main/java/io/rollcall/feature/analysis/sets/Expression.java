@@ -63,6 +63,9 @@ sealed interface Expression {
     /** A set that another feature keeps, such as a flag. */
     record Named(String kind, List<String> names) implements Stored {}
 
+    /** Those who have one of some values of a trait. */
+    record WithTrait(String name, List<String> values) implements Stored {}
+
     /** All whom the app knows. */
     record Known() implements Stored {}
 

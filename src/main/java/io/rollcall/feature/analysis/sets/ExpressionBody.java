@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record ExpressionBody(
         @Nullable Active active,
         @Nullable String flag,
+        @Schema(description = "For each trait, a value or an array of them.") @Nullable
+        Map<String, JsonNode> trait,
+        @Nullable Field field,
         @Nullable Boolean online,
         @Nullable Boolean anonymous,
         @Nullable String list,
@@ -61,6 +64,9 @@ public record ExpressionBody(
     public record Streak(
             @Schema(required = true) @Nullable Integer min,
             @Nullable String timeZone) {}
+
+    @Schema(name = "FieldSet")
+    public record Field(@Schema(required = true) @Nullable String name, @Nullable Long min, @Nullable Long max) {}
 
     @Schema(name = "ArmSet")
     public record Arm(@Nullable String experiment, @Nullable String name) {}

@@ -57,6 +57,9 @@ final class ExpressionParser {
         if (flag != null) {
             whole = new Combined(Operator.AND, List.of(named("flag", flag), whole));
         }
+        for (var trait : new Audience.Names(null, null, null, request.trait()).traits().entrySet()) {
+            whole = new Combined(Operator.AND, List.of(new Expression.WithTrait(trait.getKey(), trait.getValue()), whole));
+        }
         if (audience != null) {
             whole = new Combined(Operator.AND, List.of(parseAudience(audience), whole));
         }
@@ -97,6 +100,8 @@ final class ExpressionParser {
         List<Expression> given = Stream.of(
                         active == null ? null : active(active, path + ".active"),
                         body.flag() == null ? null : named("flag", name(body.flag(), path + ".flag")),
+                        body.trait() == null || body.trait().isEmpty() ? null : traits(body.trait(), path + ".trait"),
+                        body.field() == null ? null : field(body.field(), path + ".field"),
                         body.online() == null ? null : online(body.online(), path + ".online"),
                         body.anonymous() == null ? null : anonymous(body.anonymous(), path + ".anonymous"),
                         body.list() == null ? null : named("list", name(body.list(), path + ".list")),
@@ -119,7 +124,7 @@ final class ExpressionParser {
         if (given.size() != 1) {
             throw new BadInput(
                     "%s names %d sets (an empty list is none); give it exactly one of".formatted(path, given.size())
-                            + " active, flag, online, anonymous, list, arm, firstSeen, streak, users, audience, and, or, xor, minus or not");
+                            + " active, flag, trait, field, online, anonymous, list, arm, firstSeen, streak, users, audience, and, or, xor, minus or not");
         }
         return given.get(0);
     }
@@ -171,6 +176,39 @@ final class ExpressionParser {
         } catch (BadInput e) {
             throw new BadInput("%s: %s".formatted(path, e.detail()));
         }
+    }
+
+    private static Expression traits(Map<String, JsonNode> traits, String path) {
+        List<Expression> all = new ArrayList<>();
+        traits.forEach((name, given) -> {
+            List<JsonNode> values = given.isArray() ? given.valueStream().toList() : List.of(given);
+            if (values.isEmpty() || values.stream().anyMatch(value -> value.isNull() || value.isContainerNode())) {
+                throw new BadInput("%s has no value for %s; give one, or an array of them".formatted(path, quote(name)));
+            }
+            all.add(new Expression.WithTrait(name, values.stream().map(JsonNode::asText).toList()));
+        });
+        if (all.size() > TraitCodes.MAX_TRAITS) {
+            throw new BadInput("%s names %d traits, and an app has at most %d".formatted(path, all.size(), TraitCodes.MAX_TRAITS));
+        }
+        return new Combined(Operator.AND, all);
+    }
+
+    /** A field is 0 for everyone until it is set, so a range with 0 also holds the known users who have no other value. */
+    private static Expression field(ExpressionBody.Field field, String path) {
+        String name = name(field.name(), path + ".name");
+        long min = Objects.requireNonNullElse(field.min(), Long.MIN_VALUE);
+        long max = Objects.requireNonNullElse(field.max(), Long.MAX_VALUE);
+        if (min > max) {
+            throw new BadInput("%s has min %d above max %d; swap them".formatted(path, min, max));
+        }
+        Expression within = nonZero(name, min, max);
+        return min > 0 || max < 0
+                ? within
+                : new Combined(Operator.OR, List.of(within, complement(nonZero(name, Long.MIN_VALUE, Long.MAX_VALUE))));
+    }
+
+    private static Expression nonZero(String field, long min, long max) {
+        return new Expression.Computed("field", List.of(field, Long.toString(min), Long.toString(max)));
     }
 
     private static Expression online(boolean online, String path) {

@@ -49,7 +49,9 @@ final class QueryPlanner {
     private static final int LOOKUPS_AT_ONCE = 128;
 
     /** The kinds of named set that can come into being after an audience has named them. */
-    private static final Set<String> MADE_LATER = Set.of("flag", "arm");
+    private static final Set<String> MADE_LATER = Set.of("flag", "arm", "field");
+
+    private static final int MAX_WARNINGS = 20;
 
     private final DayIndexes indexes;
     private final Vocabulary vocabulary;
@@ -59,6 +61,7 @@ final class QueryPlanner {
     private final DayReader dayReader;
     private final Bitmaps bitmaps;
     private final NamedSets namedSets;
+    private final Traits traits;
     private final Limits limits;
 
     QueryPlanner(
@@ -70,7 +73,9 @@ final class QueryPlanner {
             DayReader dayReader,
             Bitmaps bitmaps,
             NamedSets namedSets,
+            Traits traits,
             Limits limits) {
+        this.traits = traits;
         this.indexes = indexes;
         this.vocabulary = vocabulary;
         this.joint = joint;
@@ -101,6 +106,38 @@ final class QueryPlanner {
         });
     }
 
+    /** Names what an expression's audiences ask for and the app has never seen, since that may be a typo. Blocks. */
+    List<String> warnings(App app, Expression expression) {
+        Set<Stored> asked = expression.asked().collect(Collectors.toSet());
+        return expression
+                .stored()
+                .distinct()
+                .filter(set -> !asked.contains(set))
+                .flatMap(set -> unknown(app, set).stream())
+                .map(unknown -> unknown.detail() + ". In an audience, it matches nobody")
+                .distinct()
+                .limit(MAX_WARNINGS)
+                .toList();
+    }
+
+    private List<NotFound> unknown(App app, Stored set) {
+        if (set instanceof Expression.OfEvents events) {
+            return vocabulary.unknown(app, events.filter());
+        } else if (set instanceof Expression.WithTrait trait) {
+            return traits.unknown(app, trait.name(), trait.values());
+        }
+        try {
+            if (set instanceof Named named) {
+                bitmapsOf(app, named, true);
+            } else if (set instanceof Expression.Computed computed && MADE_LATER.contains(computed.kind())) {
+                audiences.open(app, computed.kind(), computed.terms()).close();
+            }
+            return List.of();
+        } catch (NotFound e) {
+            return List.of(e);
+        }
+    }
+
     private List<Bitmap> bitmapsOf(App app, Named named, boolean mustExist) {
         try {
             return namedSets.bitmaps(app, named.kind(), named.names().toArray(String[]::new));
@@ -113,11 +150,11 @@ final class QueryPlanner {
     }
 
     private QueryPlan plan(App app, Expression expression, boolean mayHoldUnknown) {
-        expression
-                .asked()
-                .flatMap(set -> set instanceof Expression.OfEvents events ? Stream.of(events.filter()) : Stream.empty())
-                .distinct()
-                .forEach(filter -> vocabulary.require(app, filter));
+        expression.asked().distinct().forEach(set -> {
+            for (NotFound unknown : unknown(app, set)) {
+                throw unknown;
+            }
+        });
         List<Stored> sets = expression.stored().toList();
         var planner = new Planner(app, sets, expression.asked().collect(Collectors.toSet()), mayHoldUnknown);
         Map<Stored, IntFunction<Bits>> readers = new HashMap<>();
@@ -166,14 +203,20 @@ final class QueryPlanner {
                 return listed(listed.users());
             }
             if (set instanceof Expression.Computed computed) {
-                return audiences.open(app, computed.kind(), computed.terms());
+                return asked.contains(set) || unknown(app, set).isEmpty()
+                        ? audiences.open(app, computed.kind(), computed.terms())
+                        : segment -> Bits.empty();
+            }
+            if (set instanceof Expression.WithTrait trait) {
+                return traits.having(app, trait.name(), trait.values());
             }
             if (set instanceof Named named) {
                 return union(bitmapsOf(app, named, asked.contains(named)));
             }
             IntFunction<Bits> active = reader(new Ever(EventFilter.ANY, Days.ALL.last()));
             IntFunction<Bits> others = union(namedSets.known(app));
-            return segment -> active.apply(segment).or(others.apply(segment));
+            IntFunction<Bits> described = traits.holders(app);
+            return segment -> active.apply(segment).or(others.apply(segment)).or(described.apply(segment));
         }
 
         private IntFunction<Bits> often(Expression.Often often) {

@@ -11,5 +11,6 @@ public record QueryRequest(
         @RestQuery("event") List<String> event,
         @RestQuery("tag") List<String> tag,
         @RestQuery("flag") @Nullable String flag,
+        @RestQuery("trait") List<String> trait,
         @RestQuery("audience") @Nullable String audience,
         @RestQuery("exclude") @Nullable String exclude) {}

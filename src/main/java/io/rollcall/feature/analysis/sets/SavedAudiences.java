@@ -16,6 +16,7 @@ import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +71,11 @@ final class SavedAudiences implements ComputedSet, Erasable {
         return new Defined<>(text, created);
     }
 
+    /** Says which of them it names. */
+    List<String> warnings(App app, String name, String saved) {
+        return plans.warnings(app, expressions.saved(app, name, saved));
+    }
+
     /** Generated clients send null or an empty list for each field that was not set. */
     private static void dropUnset(JsonNode node) {
         if (node instanceof ObjectNode set) {
@@ -81,7 +87,12 @@ final class SavedAudiences implements ComputedSet, Erasable {
                 set.remove("users");
             }
         }
-        node.forEach(SavedAudiences::dropUnset);
+        // Below trait, the names are the app's own.
+        node.forEach(child -> {
+            if (!child.equals(node.get("trait"))) {
+                dropUnset(child);
+            }
+        });
     }
 
     private static boolean isEmptyList(JsonNode node) {
@@ -94,7 +105,7 @@ final class SavedAudiences implements ComputedSet, Erasable {
                 throw AudienceStore.unknown(name);
             }
             all.forEach((other, saved) -> {
-                if (store.tree(saved).findValues("audience").stream()
+                if (outsideTraits(store.tree(saved), "audience").stream()
                         .anyMatch(used -> !used.isNull() && used.asText().equals(name))) {
                     throw new Conflict("audience %s is used by audience %s; change or delete that one first"
                             .formatted(quote(name), quote(other)));
@@ -139,7 +150,7 @@ final class SavedAudiences implements ComputedSet, Erasable {
 
     private String without(String saved, UserId user) {
         JsonNode expression = store.tree(saved);
-        for (JsonNode users : expression.findValues("users")) {
+        for (JsonNode users : outsideTraits(expression, "users")) {
             for (Iterator<JsonNode> ids = users.elements(); ids.hasNext(); ) {
                 if (UserId.parse(ids.next().asText()).equals(user)) {
                     ids.remove();
@@ -147,6 +158,16 @@ final class SavedAudiences implements ComputedSet, Erasable {
             }
         }
         return expression.toString();
+    }
+
+    /** The values of a field, wherever it is not the name of a trait. */
+    private static List<JsonNode> outsideTraits(JsonNode expression, String field) {
+        Set<JsonNode> traits = Collections.newSetFromMap(new IdentityHashMap<>());
+        traits.addAll(expression.findValues("trait"));
+        return expression.findParents(field).stream()
+                .filter(parent -> !traits.contains(parent))
+                .map(parent -> parent.path(field))
+                .toList();
     }
 
     private static int bytes(String text) {

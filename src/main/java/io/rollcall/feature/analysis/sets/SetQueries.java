@@ -49,7 +49,7 @@ final class SetQueries {
             long[] sum = plan.basis()
                     .map(basis -> executor.sum(basis.asked(), basis.indexes(), 1, count))
                     .orElseGet(() -> executor.sum(bitmaps.segments(app), 1, count));
-            return new SetSize(sum[0], exact && exactness.exact(app));
+            return new SetSize(sum[0], exact && exactness.exact(app), plans.warnings(app, expression));
         }
     }
 

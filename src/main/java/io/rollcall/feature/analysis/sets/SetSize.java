@@ -1,4 +1,4 @@
 package io.rollcall.feature.analysis.sets;
 
-/** How many users a set expression holds. */
-public record SetSize(long count, boolean exact) {}
+/** How many users a set expression holds, and which names in its audiences the app has never seen. */
+public record SetSize(long count, boolean exact, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}

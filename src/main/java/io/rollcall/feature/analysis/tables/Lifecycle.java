@@ -8,7 +8,22 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Each period's users, by what they did before it. */
-public record Lifecycle(List<Point> points, String timeZone, boolean exact) implements Table {
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Lifecycle(List<Point> points, @Nullable Map<String, Group> by, String timeZone, boolean exact) implements Table {
+    @Schema(name = "LifecycleGroup")
+    public record Group(List<Point> points) {
+        /** The first period is only the one before those that were asked for. */
+        static Group of(List<Days> periods, long[] figures, Predicate<Days> partial) {
+            return new Group(IntStream.range(1, periods.size())
+                    .mapToObj(i -> Point.of(
+                            periods.get(i),
+                            LifecycleCount.Overlaps.at(figures, i),
+                            LifecycleCount.Overlaps.at(figures, i - 1).active(),
+                            partial.test(periods.get(i))))
+                    .toList());
+        }
+    }
+
     public record Point(
             LocalDate from,
             LocalDate to,
@@ -31,12 +46,16 @@ public record Lifecycle(List<Point> points, String timeZone, boolean exact) impl
 
     @Override
     public List<String> header() {
-        return List.of("from", "to", "new", "returning", "resurrected", "dormant", "partial", "exact");
+        return Grouped.header(List.of("from", "to", "new", "returning", "resurrected", "dormant", "partial", "exact"), by);
     }
 
     @Override
     public Stream<? extends List<?>> rows() {
-        return points.stream()
+        return Grouped.rows(new Group(points), by, this::rows);
+    }
+
+    private Stream<List<?>> rows(Group group) {
+        return group.points().stream()
                 .map(point -> List.<Object>of(
                         point.from(),
                         point.to(),

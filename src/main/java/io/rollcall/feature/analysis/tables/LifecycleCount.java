@@ -23,18 +23,24 @@ record LifecycleCount(DayReader dayReader, DayIndex index, List<Days> periods) {
         return periods.size() * PER_PERIOD;
     }
 
-    long[] figures(int segment, UnaryOperator<Bits> audience) {
-        long[] figures = new long[size()];
+    /** Those of everyone or, with groups, as {@link UserGroups} lays them out. */
+    long[] figures(int segment, UnaryOperator<Bits> audience, @Nullable UserGroups groups) {
+        long[] figures = new long[groups == null ? size() : groups.figures(size())];
+        UserGroups.InSegment own = groups == null ? null : groups.in(segment);
         var past = new Object() {
             Bits ever = dayReader.seenBefore(index, segment, periods.get(0).first());
             Bits before = Bits.empty();
         };
         dayReader.periods(index, segment, periods, (everyone, period) -> {
             Bits users = audience.apply(everyone);
-            int at = period * PER_PERIOD;
-            figures[at] = users.count();
-            figures[at + 1] = users.andCount(past.before);
-            figures[at + 2] = users.andCount(past.ever);
+            int figure = period * PER_PERIOD;
+            for (Bits others : List.of(users, past.before, past.ever)) {
+                if (own == null) {
+                    figures[figure++] = users.andCount(others);
+                } else {
+                    own.count(users.and(others), figures, size(), figure++);
+                }
+            }
             past.ever = past.ever.or(users);
             past.before = users;
         });

@@ -79,30 +79,20 @@ public record Retention(
         List<String> header = new ArrayList<>(List.of("from", "to", "size"));
         IntStream.range(0, width()).forEach(later -> header.add("retained" + later));
         header.addAll(List.of("partial", "exact"));
-        if (by != null) {
-            header.add("by");
-        }
-        return header;
+        return Grouped.header(header, by);
     }
 
-    /** The rows of everyone, and then those of each value. */
     @Override
     public Stream<? extends List<?>> rows() {
-        return Stream.concat(
-                rows(cohorts, null),
-                Objects.requireNonNullElse(by, Map.<String, Group>of()).entrySet().stream()
-                        .flatMap(group -> rows(group.getValue().cohorts(), group.getKey())));
+        return Grouped.rows(new Group(cohorts, overall), by, this::rows);
     }
 
-    private Stream<List<?>> rows(List<Cohort> own, @Nullable String value) {
-        return own.stream().map(cohort -> {
+    private Stream<List<?>> rows(Group group) {
+        return group.cohorts().stream().map(cohort -> {
             List<@Nullable Object> row = new ArrayList<>(List.of(cohort.from(), cohort.to(), cohort.size()));
             row.addAll(cohort.retained());
             IntStream.range(cohort.retained().size(), width()).forEach(later -> row.add(null));
             row.addAll(List.of(cohort.partial(), exact));
-            if (by != null) {
-                row.add(value);
-            }
             return row;
         });
     }

@@ -24,9 +24,9 @@ record RetentionCount(DayReader dayReader, RetentionRule rule, Triangle shape, D
     private static final int BAND_COHORTS = 32;
     private static final int BAND_BYTES = 8 << 20;
 
-    /** The table of everyone who did the event. */
-    long[] figures(int segment, UnaryOperator<Bits> audience) {
-        Band band = new Band(segment, audience, 1);
+    /** For each of some audiences, the table of those who did the event, end to end. */
+    long[] figures(int segment, List<UnaryOperator<Bits>> audiences) {
+        Band band = new Band(segment, audiences, 1);
         List<Days> periods = band.cohortPeriods();
         if (periods.isEmpty()) {
             return band.finish();
@@ -44,9 +44,9 @@ record RetentionCount(DayReader dayReader, RetentionRule rule, Triangle shape, D
         return band.finish();
     }
 
-    /** A table for each group of those who did it with some tags, end to end. */
-    long[] figures(int segment, UnaryOperator<Bits> audience, FirstTouch touch) {
-        Band band = new Band(segment, audience, touch.groups());
+    /** The same for each group of those who did it with some tags. */
+    long[] figures(int segment, List<UnaryOperator<Bits>> audiences, FirstTouch touch) {
+        Band band = new Band(segment, audiences, touch.groups());
         if (!band.cohortPeriods().isEmpty()) {
             touch.periods(segment, band.cohortPeriods(), band::add);
         }
@@ -55,7 +55,7 @@ record RetentionCount(DayReader dayReader, RetentionRule rule, Triangle shape, D
 
     /** The cohorts that are yet to be followed. */
     private final class Band {
-        private final UnaryOperator<Bits> audience;
+        private final List<UnaryOperator<Bits>> audiences;
         private final long[] figures;
         private final PeriodUsers back;
         private final IntFunction<Bits> retainable;
@@ -66,9 +66,9 @@ record RetentionCount(DayReader dayReader, RetentionRule rule, Triangle shape, D
         private int first;
         private long bytes;
 
-        Band(int segment, UnaryOperator<Bits> audience, int tables) {
-            this.audience = audience;
-            figures = new long[tables * shape.cells()];
+        Band(int segment, List<UnaryOperator<Bits>> audiences, int groups) {
+            this.audiences = audiences;
+            figures = new long[groups * audiences.size() * shape.cells()];
             back = new PeriodUsers(
                     dayReader, comebacks, segment, shape.periods().subList(0, shape.observed()));
             retainable = rule.mode() == Mode.ON_OR_AFTER && shape.observed() > 0 ? onOrAfter(segment, back) : back::in;
@@ -80,7 +80,7 @@ record RetentionCount(DayReader dayReader, RetentionRule rule, Triangle shape, D
         }
 
         void add(List<Bits> users, int cohort) {
-            Bits[] members = users.stream().map(audience).toArray(Bits[]::new);
+            Bits[] members = users.stream().flatMap(group -> audiences.stream().map(audience -> audience.apply(group))).toArray(Bits[]::new);
             for (int table = 0; table < members.length; table++) {
                 figures[table * shape.cells() + shape.sizeCell(cohort)] = members[table].count();
                 bytes += members[table].bytes();

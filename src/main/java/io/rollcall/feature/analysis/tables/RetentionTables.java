@@ -5,6 +5,7 @@ import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
+import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.SelectedEvents;
@@ -29,16 +30,14 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Makes retention tables, whole and by the tags of the event that put a user in a cohort. */
+/** Makes retention tables, whole, by a trait, or by the tags of the event that put a user in a cohort. */
 @Singleton
 final class RetentionTables {
-    /** A segment holds a day's and a period's users for each of so many values; more wait for another reading. */
-    private static final int GROUPS_AT_ONCE = 64;
-
     private final DayIndexes indexes;
     private final DayReader dayReader;
     private final JointReader joint;
     private final TagValues tagValues;
+    private final Audiences audiences;
     private final Tables tables;
     private final Exactness exactness;
     private final int mostCells;
@@ -48,6 +47,7 @@ final class RetentionTables {
             DayReader dayReader,
             JointReader joint,
             TagValues tagValues,
+            Audiences audiences,
             Tables tables,
             Exactness exactness,
             AnalysisSettings settings) {
@@ -55,6 +55,7 @@ final class RetentionTables {
         this.dayReader = dayReader;
         this.joint = joint;
         this.tagValues = tagValues;
+        this.audiences = audiences;
         this.tables = tables;
         this.exactness = exactness;
         mostCells = settings.retentionCells();
@@ -63,41 +64,86 @@ final class RetentionTables {
     /** Blocks. */
     Retention retention(Scope scope, RetentionRule rule, List<String> cohortTags, @Nullable String by) {
         App app = scope.app();
-        boolean exact = exactness.exact(app);
+        Exactness.Watch watch = exactness.watch(app);
         RetentionCount counting = counting(scope, rule);
         Triangle shape = counting.shape();
-        EventFilter tagged = EventFilters.narrow(scope.filter(), cohortTags);
-        List<Split.Label> values = by == null ? List.of() : tagValues.of(app, tagged, by);
-        requireRoom(shape, rule, values.size());
+        requireRoom(shape, rule, 0);
         Days cohortDays = Days.covering(shape.periods().subList(0, shape.cohorts()));
+        DayIndex cohorts = cohortTags.isEmpty()
+                ? counting.starts()
+                : indexes.asked(app, EventFilters.narrow(scope.filter(), cohortTags), cohortDays);
+        List<SelectedEvents> tagged = cohortTags.isEmpty() ? List.of() : List.of(SelectedEvents.of(cohorts));
+        Breakdown figures = by == null
+                ? Breakdown.unsplit(count(scope, counting, tagged, null, List.of()).get(0))
+                : audiences.groups(app, by)
+                        .map(groups -> byTrait(scope, counting, tagged, groups))
+                        .orElseGet(() -> byTag(scope, counting, cohorts, cohortDays, by));
+        Function<long[], Retention.Group> table =
+                own -> Retention.Group.of(shape, own, counting.starts().partial(scope.today()));
+        Retention.Group all = table.apply(figures.all());
+        return new Retention(
+                all.cohorts(), all.overall(), by == null ? null : figures.byName(table), scope.timeZone(), watch.exact());
+    }
 
-        SelectedEvents whole =
-                SelectedEvents.of(cohortTags.isEmpty() ? counting.starts() : indexes.asked(app, tagged, cohortDays));
+    private Breakdown byTrait(Scope scope, RetentionCount counting, List<SelectedEvents> tagged, UserGroups groups) {
+        int size = groups.names().size();
+        requireRoom(counting.shape(), counting.rule(), size);
+        Scope each = size > FirstTouch.GROUPS_AT_ONCE ? scope.rememberingAudience() : scope;
+        List<long[]> parts = new ArrayList<>();
+        for (List<Integer> some : ListUtils.partition(IntStream.range(0, size).boxed().toList(), FirstTouch.GROUPS_AT_ONCE)) {
+            parts.addAll(count(each, counting, tagged, groups, some));
+        }
+        long[] all = new long[counting.shape().cells()];
+        parts.forEach(part -> Arrays.setAll(all, cell -> all[cell] + part[cell]));
+        parts.add(all);
+        return Breakdown.of(groups, endToEnd(parts), all.length);
+    }
 
-        Retention.Group all = null;
-        Map<String, Retention.Group> groups = null;
-        if (by != null) {
-            groups = new LinkedHashMap<>();
-            DayIndex index = indexes.asked(app, tagged, cohortDays, new Split(List.of(values)).keys());
-            Scope each = values.size() > GROUPS_AT_ONCE ? scope.rememberingAudience() : scope;
-            for (List<Split.Label> some : ListUtils.partition(values, GROUPS_AT_ONCE)) {
-                var part = new SelectedEvents(index, new Split(List.of(some)));
-                // The whole table shares the first reading.
-                List<Retention.Group> counted =
-                        count(each, counting, all == null ? List.of(part, whole) : List.of(part));
-                for (int i = 0; i < some.size(); i++) {
-                    groups.put(some.get(i).value(), counted.get(i));
-                }
-                if (all == null) {
-                    all = counted.get(some.size());
-                }
+    private Breakdown byTag(Scope scope, RetentionCount counting, DayIndex cohorts, Days cohortDays, String by) {
+        EventFilter filter = cohorts.filter();
+        List<Split.Label> values = tagValues.of(scope.app(), filter, by);
+        requireRoom(counting.shape(), counting.rule(), values.size());
+        DayIndex index = indexes.asked(scope.app(), filter, cohortDays, new Split(List.of(values)).keys());
+        Scope each = values.size() > FirstTouch.GROUPS_AT_ONCE ? scope.rememberingAudience() : scope;
+        // The table of those with any of the values, and the whole one, share the first reading.
+        List<SelectedEvents> shared = List.of(
+                SelectedEvents.of(indexes.of(scope.app(), withAny(filter, values), cohortDays)), SelectedEvents.of(cohorts));
+        List<long[]> parts = new ArrayList<>();
+        List<long[]> wholes = values.isEmpty() ? count(each, counting, shared, null, List.of()) : List.of();
+        for (List<Split.Label> some : ListUtils.partition(values, FirstTouch.GROUPS_AT_ONCE)) {
+            List<SelectedEvents> part = List.of(new SelectedEvents(index, new Split(List.of(some))));
+            List<long[]> counted = count(each, counting, parts.isEmpty() ? ListUtils.union(part, shared) : part, null, List.of());
+            wholes = parts.isEmpty() ? counted.subList(some.size(), counted.size()) : wholes;
+            parts.addAll(counted.subList(0, some.size()));
+        }
+        long[] any = wholes.get(0);
+        long[] all = wholes.get(1);
+        // A value that is spelt like the group of those with none has taken them in.
+        boolean taken = values.stream().anyMatch(Split.Label::isNone);
+        parts.add(IntStream.range(0, all.length)
+                .mapToLong(cell -> taken ? 0 : all[cell] - (values.isEmpty() ? 0 : any[cell]))
+                .toArray());
+        parts.add(all);
+        return Breakdown.of(List.of(values.stream().map(Split.Label::value).toList()), endToEnd(parts), all.length);
+    }
+
+    /** The events of a filter that have one of some values. */
+    private static EventFilter withAny(EventFilter filter, List<Split.Label> values) {
+        Set<EventName> events = new HashSet<>(filter.events());
+        Set<Tag> tags = new HashSet<>(filter.tags());
+        for (Split.Label label : values) {
+            String tag = label.tag();
+            if (tag == null) {
+                events.add(new EventName(label.value()));
+            } else {
+                tags.add(new Tag(tag, label.value()));
             }
         }
-        if (all == null) {
-            all = count(scope, counting, cohortTags.isEmpty() ? List.of() : List.of(whole))
-                    .get(0);
-        }
-        return new Retention(all.cohorts(), all.overall(), groups, scope.timeZone(), exact && exactness.exact(app));
+        return new EventFilter(events, tags);
+    }
+
+    private static long[] endToEnd(List<long[]> tables) {
+        return tables.stream().flatMapToLong(Arrays::stream).toArray();
     }
 
     private RetentionCount counting(Scope scope, RetentionRule rule) {
@@ -131,20 +177,18 @@ final class RetentionTables {
         }
     }
 
-    /** A table for each group of some selections, or with none, one for everyone who did the event. */
-    private List<Retention.Group> count(Scope scope, RetentionCount counting, List<SelectedEvents> tagged) {
+    /**
+     * A table for each group of some selections, or with none, one for everyone who did the event. With a trait, each of
+     * those is a table for each of some of the trait's groups.
+     */
+    private List<long[]> count(
+            Scope scope, RetentionCount counting, List<SelectedEvents> tagged, @Nullable UserGroups trait, List<Integer> groups) {
         Triangle shape = counting.shape();
         RetentionRule rule = counting.rule();
         List<DayIndex> read = new ArrayList<>(List.of(counting.starts(), counting.comebacks()));
-        Tables.SegmentFigures ofSegment = counting::figures;
-        int groups = 1;
-        if (!tagged.isEmpty()) {
-            var touch = new FirstTouch(
-                    dayReader, joint, counting.starts(), tagged, rule.cohort() == RetentionRule.Cohort.NEW);
-            ofSegment = (segment, audience) -> counting.figures(segment, audience, touch);
-            groups = touch.groups();
-            tagged.forEach(selection -> read.add(selection.index()));
-        }
+        tagged.forEach(selection -> read.add(selection.index()));
+        var touch = new FirstTouch(dayReader, joint, counting.starts(), tagged, rule.cohort() == RetentionRule.Cohort.NEW);
+        int count = Math.max(1, touch.groups()) * Math.max(1, groups.size());
         Object asked = List.of(
                 "retention",
                 rule,
@@ -153,11 +197,17 @@ final class RetentionTables {
                 shape.observed(),
                 DigestUtils.sha256Hex(
                         tagged.stream().map(SelectedEvents::split).toList().toString()));
-        long[] figures = tables.sum(scope, asked, read, groups * shape.cells(), ofSegment);
-        Predicate<Days> partial = counting.starts().partial(scope.today());
-        return IntStream.range(0, groups)
+        long[] figures = tables.sum(scope, trait == null ? asked : null, read, count * shape.cells(), (segment, audience) -> {
+            List<UnaryOperator<Bits>> whom = trait == null
+                    ? List.of(audience)
+                    : groups.stream()
+                            .map(trait.in(segment)::filter)
+                            .<UnaryOperator<Bits>>map(group -> users -> group.apply(audience.apply(users)))
+                            .toList();
+            return tagged.isEmpty() ? counting.figures(segment, whom) : counting.figures(segment, whom, touch);
+        });
+        return IntStream.range(0, count)
                 .mapToObj(n -> Arrays.copyOfRange(figures, n * shape.cells(), (n + 1) * shape.cells()))
-                .map(own -> Retention.Group.of(shape, own, partial))
                 .toList();
     }
 }

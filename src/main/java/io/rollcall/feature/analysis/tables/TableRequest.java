@@ -13,5 +13,6 @@ public record TableRequest(
         @RestQuery("event") List<String> event,
         @RestQuery("tag") List<String> tag,
         @RestQuery("flag") @Nullable String flag,
+        @RestQuery("trait") List<String> trait,
         @RestQuery("audience") @Nullable String audience,
         @RestQuery("exclude") @Nullable String exclude) {}

@@ -35,13 +35,13 @@ import org.jspecify.annotations.Nullable;
 @Produces({APPLICATION_JSON, Table.CSV})
 public final class TablesResource {
     private static final int DEFAULT_PERIODS = 12;
-    private static final String ANY_EVENT = "*";
 
     private final Apps apps;
     private final Audiences audiences;
     private final QueryExecutor queries;
     private final Tables tables;
     private final RetentionTables retention;
+    private final Lifecycles lifecycles;
     private final Dates dates;
     private final Limits limits;
     private final Clock clock;
@@ -52,6 +52,7 @@ public final class TablesResource {
             QueryExecutor queries,
             Tables tables,
             RetentionTables retention,
+            Lifecycles lifecycles,
             Dates dates,
             Limits limits,
             Clock clock) {
@@ -60,6 +61,7 @@ public final class TablesResource {
         this.queries = queries;
         this.tables = tables;
         this.retention = retention;
+        this.lifecycles = lifecycles;
         this.dates = dates;
         this.limits = limits;
         this.clock = clock;
@@ -77,36 +79,43 @@ public final class TablesResource {
             @RestQuery List<String> returnEvent,
             @RestQuery List<String> cohortTag,
             @RestQuery @Nullable String by) {
-        List<String> comeback = returnEvent.isEmpty() ? request.event() : returnEvent;
         var rule = new RetentionRule(
                 Params.choice("period", period, Period.DAY),
                 Params.whole("periods", periods, 0, limits.rangeDays(), DEFAULT_PERIODS),
                 Params.choice("cohort", cohort, RetentionRule.Cohort.NEW),
                 Params.choice("mode", mode, RetentionRule.Mode.ON),
-                EventFilter.parse(returnEvent.contains(ANY_EVENT) ? List.of() : comeback, request.tag()));
+                EventFilter.parse(comebacks(request, returnEvent), request.tag()));
         return ask(request, scope -> retention.retention(scope, rule, cohortTag, by));
     }
 
     @GET
     @Path("lifecycle")
     @Operation(summary = "Each period's new, returning, resurrected and dormant users")
-    public Uni<Lifecycle> lifecycle(@BeanParam TableRequest request, @RestQuery @Nullable String period) {
+    public Uni<Lifecycle> lifecycle(@BeanParam TableRequest request, @RestQuery @Nullable String period, @RestQuery List<String> cohortTag, @RestQuery @Nullable String by) {
         Period unit = Params.choice("period", period, Period.DAY);
-        return ask(request, scope -> tables.lifecycle(scope, unit));
+        return ask(request, scope -> lifecycles.lifecycle(scope, unit, cohortTag, by));
     }
 
     @GET
     @Path("stickiness")
     @Operation(summary = "How many users were active on exactly 1, 2, … days of a range")
-    public Uni<Stickiness> stickiness(@BeanParam TableRequest request) {
-        return ask(request, tables::stickiness);
+    public Uni<Stickiness> stickiness(@BeanParam TableRequest request, @RestQuery @Nullable String by) {
+        return ask(request, scope -> tables.stickiness(scope, by));
+    }
+
+    /** A star stands for any event. */
+    private static List<String> comebacks(TableRequest request, List<String> returnEvent) {
+        if (returnEvent.contains("*")) {
+            return List.of();
+        }
+        return returnEvent.isEmpty() ? request.event() : returnEvent;
     }
 
     private <T> Uni<T> ask(TableRequest request, Function<Scope, T> table) {
         return queries.run(() -> {
             App app = apps.get(request.app());
             Days days = dates.range(app, request.from(), request.to());
-            var whom = new Audience.Names(request.flag(), request.audience(), request.exclude());
+            var whom = new Audience.Names(request.flag(), request.audience(), request.exclude(), request.trait());
             try (Audience audience = audiences.of(app, whom)) {
                 EventFilter filter = EventFilter.parse(request.event(), request.tag());
                 return table.apply(new Scope(app, audience, filter, days, app.today(clock)));

@@ -111,7 +111,7 @@ final class EventTotals {
     /** Says whether all the activity that matches was kept. */
     private boolean fill(TotalsTable table, DayIndex rows, KeptRange kept, Audience audience) {
         long[] lacking = executor.sum(rows.segments(), 1, segment -> {
-            Bits users = audience.filter(rows.app(), segment, bitmaps).apply(Bits.everyone());
+            Bits users = audience.filter(segment).apply(Bits.everyone());
             table.add(segment, users);
             return new long[] {kept.notKept(rows, segment, kept.days()).andCount(users)};
         });

@@ -154,7 +154,7 @@ final class ArmComparisons {
         App app = plan.goal().app();
         Days days = plan.kept().days();
         List<Bits> arms = new ArrayList<>();
-        UnaryOperator<Bits> narrow = plan.audience().filter(app, segment, bitmaps);
+        UnaryOperator<Bits> narrow = plan.audience().filter(segment);
         bitmaps.read(
                 app,
                 Experiments.arms(plan.experiment()).toList(),

@@ -29,12 +29,29 @@ record Packing(int bits, boolean signed, Overflow overflow) {
         return (signed ? "i" : "u") + bits;
     }
 
+    int usersAPage() {
+        return PAGE_BITS / bits;
+    }
+
+    /** The numbers in a page, which may end before its last user. */
+    long[] values(byte[] page) {
+        ByteBuffer words = ByteBuffer.wrap(Arrays.copyOf(page, page.length + 2 * Long.BYTES));
+        long[] values = new long[Math.min(usersAPage(), (page.length * Byte.SIZE + bits - 1) / bits)];
+        Arrays.setAll(values, n -> {
+            int at = n * bits / Byte.SIZE;
+            int skipped = n * bits % Byte.SIZE;
+            long high = words.getLong(at) << skipped | (words.get(at + Long.BYTES) & 0xFF) >>> (Byte.SIZE - skipped);
+            return signed ? high >> (Long.SIZE - bits) : high >>> (Long.SIZE - bits);
+        });
+        return values;
+    }
+
     int page(Position user) {
-        return user.offset() / (PAGE_BITS / bits);
+        return user.offset() / usersAPage();
     }
 
     int bitInPage(Position user) {
-        return user.offset() % (PAGE_BITS / bits) * bits;
+        return user.offset() % usersAPage() * bits;
     }
 
     /** A value as {@code feature/structures/fields/cells.lua} spells it: its bits in hexadecimal, with no leading zero. */

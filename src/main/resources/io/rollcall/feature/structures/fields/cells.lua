@@ -20,7 +20,13 @@ local function read(cell)
 end
 
 local function make_room(cell)
-  reserve(cell.key, redis.call('STRLEN', cell.key), math.ceil((cell.bit + cell.bits) / 8))
+  local length = redis.call('STRLEN', cell.key)
+  if length == 0 then
+    -- Every reader finds an app's segments by this index.
+    local prefix, segment = string.match(cell.key, '^(.*)field:[^:]*:(%d+):%d+$')
+    redis.call('SADD', prefix .. 'segments', segment)
+  end
+  reserve(cell.key, length, math.ceil((cell.bit + cell.bits) / 8))
 end
 
 local function write(cell, value)

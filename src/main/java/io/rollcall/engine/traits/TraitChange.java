@@ -1,0 +1,29 @@
+package io.rollcall.engine.traits;
+
+/**
+ * A change to one trait of a user.
+ *
+ * @param value null removes the trait
+ * @param once whether it holds only for a user who lacks the trait
+ */
+public record TraitChange(UserId user, String name, @Nullable String value, boolean once) {
+    private static final int MAX_BYTES = 128;
+
+    public TraitChange {
+        name = checkedName(name);
+        value = value == null ? null : checkedValue(name, value);
+    }
+
+    /** A name in its one spelling. */
+    public static String checkedName(String name) {
+        if (name.contains(":")) {
+            throw new BadInput("trait %s has a colon in its name, so trait=name:value could not ask for it; use another name"
+                    .formatted(quote(name)));
+        }
+        return Names.composed(Text.bounded("a trait's name", name, MAX_BYTES));
+    }
+
+    public static String checkedValue(String name, String value) {
+        return Names.composed(Text.bounded("the value of trait " + quote(name), value, MAX_BYTES));
+    }
+}

@@ -1,0 +1,77 @@
+package io.rollcall.engine.traits;
+
+/** A split in which every user is in exactly one group. The last is that of the users with no value. */
+public final class UserGroups {
+    private final List<String> names;
+    private final int[] groupOfCode;
+    private final IntFunction<Codes> codes;
+
+    /** From the value behind each code, and the codes of any segment's users. */
+    public UserGroups(Map<Integer, String> values, IntFunction<Codes> codes) {
+        this.codes = codes;
+        List<String> sorted = values.values().stream()
+                .filter(value -> !value.equals(Split.NO_VALUE))
+                .distinct()
+                .sorted()
+                .toList();
+        names = ListUtils.union(sorted, List.of(Split.NO_VALUE));
+        groupOfCode = new int[values.keySet().stream().reduce(0, Math::max) + 1];
+        Arrays.setAll(groupOfCode, code -> {
+            int group = Collections.binarySearch(sorted, values.getOrDefault(code, Split.NO_VALUE));
+            return group < 0 ? sorted.size() : group;
+        });
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    /** How many figures {@link InSegment#count} needs: some for each group, and as many for all users. */
+    public int figures(int width) {
+        return (names.size() + 1) * width;
+    }
+
+    /** Blocks. */
+    public InSegment in(int segment) {
+        return new InSegment(codes.apply(segment));
+    }
+
+    private int groupOfCode(int code) {
+        return code < groupOfCode.length ? groupOfCode[code] : names.size() - 1;
+    }
+
+    /** The groups of one segment's users. */
+    public final class InSegment {
+        private final Codes held;
+
+        private InSegment(Codes held) {
+            this.held = held;
+        }
+
+        public int groupOf(int offset) {
+            return groupOfCode(held.of(offset));
+        }
+
+        /** Narrows any users to those of a group. */
+        public UnaryOperator<Bits> filter(int group) {
+            Union members = new Union();
+            IntStream.range(1, 1 << held.planes().size())
+                    .filter(code -> groupOfCode(code) == group)
+                    .forEach(code -> members.add(held.having(code)));
+            if (group < names.size() - 1) {
+                return members.bits()::and;
+            }
+            Bits others = held.any().minus(members.bits());
+            return users -> users.minus(others);
+        }
+
+        /** Adds some users to one of the {@code width} figures of their groups, and to that of all. */
+        public void count(Bits users, long[] figures, int width, int figure) {
+            int[] counts = held.counts(users);
+            for (int code = 0; code < counts.length; code++) {
+                figures[groupOfCode(code) * width + figure] += counts[code];
+                figures[names.size() * width + figure] += counts[code];
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package io.rollcall.engine.traits.changes;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import org.jboss.logging.Logger;
+import java.nio.file.Path;
+import java.util.function.BiPredicate;
+import java.io.InputStreamReader;
+/**
+ * The way in for changes to traits. Those that come with an SDK's events wait in a file while Redis cannot take them.
+ * They stay out of the journal, whose replay would repeat a change after later ones. Methods block.
+ */
+@Singleton
+public final class TraitBacklog implements PendingWrites {
+    private static final long MAX_BYTES = 256 << 20;
+    private static final int CHANGES_AT_ONCE = 1024;
+    private static final Logger LOG = Logger.getLogger(TraitBacklog.class);
+
+    /** A line of the file, as JSON. */
+    @RegisterForReflection
+    record Waiting(
+            String app,
+            String incarnation,
+            long at,
+            String user,
+            String name,
+            @Nullable String value,
+            boolean once) {}
+
+    private final TraitWriter writer;
+    private final Apps apps;
+    private final Tombstones tombstones;
+    private final ObjectMapper json;
+    private final Path file;
+    private volatile boolean waiting;
+
+    TraitBacklog(TraitWriter writer, Apps apps, Tombstones tombstones, ObjectMapper json, Instance instance) {
+        this.writer = writer;
+        this.apps = apps;
+        this.tombstones = tombstones;
+        this.json = json;
+        file = instance.dataDir().resolve("traits-1.jsonl");
+        waiting = Files.exists(file);
+    }
+
+    /** Makes some changes after all that are waiting, or fails. Gives the names of the traits that had no room. */
+    public Set<String> write(App app, List<TraitChange> changes) {
+        if (waiting) {
+            drain();
+        }
+        return writer.write(app, changes);
+    }
+
+    /** The same, but what Redis cannot take now is safe on disk when this returns. */
+    public Set<String> writeOrKeep(App app, List<TraitChange> changes) {
+        if (!waiting) {
+            try {
+                return writer.write(app, changes);
+            } catch (Unavailable e) {
+                LOG.debugf("Traits of %s must wait: %s", app.name(), e.detail());
+            }
+        }
+        keep(app, changes);
+        return Set.of();
+    }
+
+    @Override
+    public boolean pendingFor(App app) {
+        return waiting;
+    }
+
+    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void retry() {
+        try {
+            if (waiting) {
+                drain();
+            }
+        } catch (Unavailable e) {
+            LOG.debugf("Traits are still waiting: %s", e.detail());
+        }
+    }
+
+    /** Each begins a line of its own, even after one that a crash cut short. */
+    private synchronized void keep(App app, List<TraitChange> changes) {
+        try {
+            if (waiting && Files.size(file) > MAX_BYTES) {
+                throw new Unavailable("Redis is down, and too many traits are waiting for it; send this again later");
+            }
+            long now = RealTime.CLOCK.millis();
+            StringBuilder lines = new StringBuilder();
+            for (TraitChange change : changes) {
+                var line = new Waiting(
+                        app.name(), app.incarnation(), now, change.user().markedText(), change.name(), change.value(), change.once());
+                lines.append('\n').append(json.writeValueAsString(line));
+            }
+            Files.writeString(file, lines, CREATE, APPEND, SYNC);
+            waiting = true;
+        } catch (IOException e) {
+            throw new Unavailable("Redis is down, and traits cannot be written to disk; send this again later", e);
+        }
+    }
+
+    private synchronized void drain() {
+        if (!waiting) {
+            return;
+        }
+        try (BufferedReader lines = new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+            List<Waiting> some = new ArrayList<>();
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                parse(line).ifPresent(some::add);
+                if (some.size() == CHANGES_AT_ONCE) {
+                    send(some);
+                    some.clear();
+                }
+            }
+            send(some);
+            Files.delete(file);
+            waiting = false;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Optional<Waiting> parse(String line) {
+        try {
+            return line.isEmpty() ? Optional.empty() : Optional.of(json.readValue(line, Waiting.class));
+        } catch (JsonProcessingException e) {
+            LOG.warnf("A damaged line of %s was passed over", file);
+            return Optional.empty();
+        }
+    }
+
+    /** Leaves out the changes of apps that were deleted, and of users who were erased, while they waited. */
+    private void send(List<Waiting> lines) {
+        lines.stream().collect(Collectors.groupingBy(Waiting::app)).forEach((name, own) -> {
+            App app;
+            try {
+                app = apps.get(name);
+            } catch (NotFound gone) {
+                return;
+            }
+            Tombstones.Deletions deleted = tombstones.since(app, own.get(0).at());
+            writer.write(
+                    app,
+                    own.stream()
+                            .filter(line -> line.incarnation().equals(app.incarnation())
+                                    && !deleted.erased(UserId.ofMarkedText(line.user()), line.at()))
+                            .map(line -> new TraitChange(UserId.ofMarkedText(line.user()), line.name(), line.value(), line.once()))
+                            .toList());
+        });
+    }
+}

@@ -1,0 +1,108 @@
+package io.rollcall.engine.traits.changes;
+
+/** Writes traits to Redis, for whoever an id is linked to. Every method blocks. */
+@Singleton
+public final class TraitWriter {
+    private final TraitCodes codes;
+    private final TraitPages pages;
+    private final Dictionary dictionary;
+    private final Links links;
+    private final RedisCalls calls;
+
+    TraitWriter(TraitCodes codes, TraitPages pages, Dictionary dictionary, Links links, RedisCalls calls) {
+        this.codes = codes;
+        this.pages = pages;
+        this.dictionary = dictionary;
+        this.links = links;
+        this.calls = calls;
+    }
+
+    /** Makes some changes in their order, and gives the names of the traits that had no room for a value. */
+    Set<String> write(App app, List<TraitChange> changes) {
+        Runnable continuity = calls.continuity();
+        List<UserId> given = changes.stream().map(TraitChange::user).distinct().toList();
+        Map<UserId, UserId> linked = links.usersOf(app, given).await().indefinitely();
+        List<UserId> ids = given.stream()
+                .filter(id -> app.settings().countAnonymous() || !(linked.getOrDefault(id, id) instanceof UserId.Anonymous))
+                .toList();
+        List<Position> found = dictionary.assignAll(
+                app, ids.stream().map(id -> linked.getOrDefault(id, id)).toList());
+        Map<UserId, Position> positions = new HashMap<>();
+        IntStream.range(0, ids.size()).forEach(n -> positions.put(ids.get(n), found.get(n)));
+
+        Set<String> full = new TreeSet<>();
+        changes.stream()
+                .filter(change -> positions.containsKey(change.user()))
+                .collect(Collectors.groupingBy(TraitChange::name))
+                .forEach((name, own) -> {
+                    if (!write(app, name, own, positions)) {
+                        full.add(name);
+                    }
+                });
+        continuity.run();
+        // A visitor may have been linked, and their traits moved, since the links were read.
+        ids.stream()
+                .filter(id -> id instanceof UserId.Anonymous && !linked.containsKey(id))
+                .forEach(id -> links.mergeAgain(app, id).await().indefinitely());
+        return full;
+    }
+
+    /** The positions of some users, or of those whom they were merged into. */
+    public List<Position> positions(App app, List<UserId> users) {
+        Map<UserId, UserId> linked = links.usersOf(app, users).await().indefinitely();
+        return dictionary.assignAll(
+                app,
+                linked.isEmpty()
+                        ? users
+                        : users.stream().map(id -> linked.getOrDefault(id, id)).toList());
+    }
+
+    /** Has a trait written with the codes of those values that have room, again if one was retired meanwhile. */
+    public Map<String, Trait.Code> withCodes(
+            App app, String name, Collection<String> values, BiConsumer<Trait, Map<String, Trait.Code>> writer) {
+        while (true) {
+            Map<String, Trait.Code> admitted = codes.admit(app, name, values);
+            admitted.values().stream()
+                    .map(Trait.Code::trait)
+                    .findAny()
+                    .or(() -> codes.find(app, name))
+                    .ifPresent(trait -> writer.accept(trait, admitted));
+            if (codes.stillHold(admitted)) {
+                return admitted;
+            }
+        }
+    }
+
+    private boolean write(App app, String name, List<TraitChange> changes, Map<UserId, Position> positions) {
+        Set<String> values = changes.stream()
+                .flatMap(change -> Stream.ofNullable(change.value()))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        return withCodes(app, name, values, (trait, admitted) -> write(trait, admitted, changes, positions))
+                        .size()
+                == values.size();
+    }
+
+    /** A user whose value has no room loses the old one, which would be untrue. */
+    private void write(Trait trait, Map<String, Trait.Code> admitted, List<TraitChange> changes, Map<UserId, Position> positions) {
+        Map<Position, Integer> always = new HashMap<>();
+        Map<Position, Integer> once = new HashMap<>();
+        for (TraitChange change : changes) {
+            Position user = Objects.requireNonNull(positions.get(change.user()));
+            Trait.Code code = change.value() == null ? null : admitted.get(change.value());
+            if (!change.once()) {
+                always.put(user, code == null ? 0 : code.number());
+                once.remove(user);
+            } else if (code != null) {
+                once.putIfAbsent(user, code.number());
+            }
+        }
+        pages.write(trait, batchOf(always), false);
+        pages.write(trait, batchOf(once), true);
+    }
+
+    private static CodeBatch batchOf(Map<Position, Integer> codes) {
+        CodeBatch batch = new CodeBatch();
+        codes.forEach(batch::add);
+        return batch;
+    }
+}

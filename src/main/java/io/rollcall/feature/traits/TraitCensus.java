@@ -1,0 +1,36 @@
+package io.rollcall.feature.traits;
+
+/** Counts the users who have each value of each trait. */
+@Singleton
+final class TraitCensus {
+    private final TraitCodes codes;
+    private final TraitPages pages;
+    private final Bitmaps bitmaps;
+    private final SegmentExecutor executor;
+
+    TraitCensus(TraitCodes codes, TraitPages pages, Bitmaps bitmaps, SegmentExecutor executor) {
+        this.codes = codes;
+        this.pages = pages;
+        this.bitmaps = bitmaps;
+        this.executor = executor;
+    }
+
+    /** Leaves out the values that nobody has any more. Blocks. */
+    Map<String, Map<String, Long>> of(App app) {
+        List<Integer> segments = bitmaps.segments(app);
+        Map<String, Map<String, Long>> traits = new TreeMap<>();
+        for (Trait trait : codes.all(app)) {
+            Map<Integer, String> values = codes.values(trait);
+            int size = values.keySet().stream().reduce(0, Math::max) + 1;
+            long[] users = executor.sum(segments, size, segment -> {
+                Codes held = pages.read(trait, segment);
+                return Arrays.stream(Arrays.copyOf(held.counts(held.any()), size)).asLongStream().toArray();
+            });
+            Map<String, Long> byValue = new TreeMap<>();
+            values.forEach((code, value) -> byValue.merge(value, users[code], Long::sum));
+            byValue.values().removeIf(count -> count == 0);
+            traits.put(trait.name(), byValue);
+        }
+        return traits;
+    }
+}

@@ -1,0 +1,59 @@
+package io.rollcall.feature.traits;
+
+import jakarta.ws.rs.Path;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+
+@Path("/v1/apps/{app}")
+@Tag(name = "Traits")
+public final class TraitsResource {
+    /** For each trait, the number of users with each value. */
+    public record TraitList(Map<String, Map<String, Long>> traits) {}
+
+    private final Apps apps;
+    private final QueryExecutor queries;
+    private final UserTraits users;
+    private final TraitCensus census;
+    private final Traits traits;
+
+    TraitsResource(Apps apps, QueryExecutor queries, UserTraits users, TraitCensus census, Traits traits) {
+        this.apps = apps;
+        this.queries = queries;
+        this.users = users;
+        this.census = census;
+        this.traits = traits;
+    }
+
+    @GET
+    @Path("users/{user}/traits")
+    @RolesAllowed(Role.READ)
+    @Operation(summary = "A user's traits")
+    public Map<String, String> held(@RestPath String app, @RestPath String user) {
+        return users.of(apps.get(app), UserId.parse(user));
+    }
+
+    @PATCH
+    @Path("users/{user}/traits")
+    @RolesAllowed(Role.WRITE)
+    @Operation(summary = "Set some of a user's traits; a null removes one")
+    @RequestBody(content = @Content(example = "{\"plan\": \"pro\", \"trial\": null}"))
+    public Map<String, String> change(@RestPath String app, @RestPath String user, Map<String, JsonNode> values) {
+        return users.change(apps.get(app), UserId.parse(user), values);
+    }
+
+    @DELETE
+    @Path("traits/{name}")
+    @RolesAllowed(Role.ADMIN)
+    @Operation(summary = "Take a trait from all users")
+    @APIResponse(responseCode = "204", description = "It is gone.")
+    public void delete(@RestPath String app, @RestPath String name) {
+        traits.delete(apps.get(app), name);
+    }
+
+    @GET
+    @Path("traits")
+    @RolesAllowed(Role.READ)
+    @Operation(summary = "The traits, with each value's number of users")
+    public Uni<TraitList> list(@RestPath String app) {
+        return queries.run(() -> new TraitList(census.of(apps.get(app))));
+    }
+}

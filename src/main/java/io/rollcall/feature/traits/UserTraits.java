@@ -1,0 +1,54 @@
+package io.rollcall.feature.traits;
+
+/** One user's traits. Both methods block. */
+@Singleton
+final class UserTraits {
+    private final Traits traits;
+    private final TraitCodes codes;
+    private final TraitBacklog backlog;
+    private final Persons persons;
+
+    UserTraits(Traits traits, TraitCodes codes, TraitBacklog backlog, Persons persons) {
+        this.traits = traits;
+        this.codes = codes;
+        this.backlog = backlog;
+        this.persons = persons;
+    }
+
+    /** Those of the user with this id or else, if it is a visitor's or was merged, of that person. */
+    Map<String, String> of(App app, UserId id) {
+        Map<String, String> own = held(app, id);
+        return own.isEmpty() ? held(app, persons.of(app, id).user()) : own;
+    }
+
+    /** Gives the user's traits afterwards. */
+    Map<String, String> change(App app, UserId user, Map<String, JsonNode> values) {
+        List<TraitChange> changes = values.entrySet().stream()
+                .map(entry -> new TraitChange(user, entry.getKey(), text(entry.getKey(), entry.getValue()), false))
+                .toList();
+        if (changes.size() > TraitCodes.MAX_TRAITS) {
+            throw new BadInput("the body names %d traits, and an app has at most %d".formatted(changes.size(), TraitCodes.MAX_TRAITS));
+        }
+        Map<String, List<String>> set = new HashMap<>();
+        changes.forEach(change -> Optional.ofNullable(change.value()).ifPresent(value -> set.put(change.name(), List.of(value))));
+        codes.objection(app, set).ifPresent(why -> {
+            throw new Conflict(why + ". Nothing was changed");
+        });
+        for (String full : backlog.write(app, changes)) {
+            throw new Conflict(TraitCodes.noRoom(full));
+        }
+        return of(app, user);
+    }
+
+    private Map<String, String> held(App app, UserId user) {
+        Position position = persons.find(app, List.of(user)).get(user);
+        return position == null ? Map.of() : traits.of(app, position);
+    }
+
+    private static @Nullable String text(String name, @Nullable JsonNode value) {
+        if (value != null && value.isContainerNode()) {
+            throw new BadInput("trait %s is an object or array; give one value, or null to remove it".formatted(quote(name)));
+        }
+        return value == null || value.isNull() ? null : value.asText();
+    }
+}
