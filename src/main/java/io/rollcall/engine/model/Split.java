@@ -35,6 +35,10 @@ public record Split(List<List<Label>> values) {
         }
     }
 
+    public static List<String> names(List<Label> labels) {
+        return labels.stream().map(Label::value).toList();
+    }
+
     public int groups() {
         return values.stream().mapToInt(List::size).reduce(1, Math::multiplyExact);
     }

@@ -55,7 +55,7 @@ public record Audience(
 
     /** Empty if the audience can change while no day does. */
     Optional<ComputedSet.Basis> basis() {
-        return flagged.isPresent()
+        return !having.isEmpty()
                 ? Optional.empty()
                 : basisOf(only).flatMap(in -> basisOf(except).map(in::with));
     }

@@ -123,9 +123,7 @@ public final class Counts {
                 audience,
                 count.size(),
                 segment -> count.figures(segment, audience.filter(segment)));
-        List<List<String>> names = split.values().stream()
-                .map(labels -> labels.stream().map(Split.Label::value).toList())
-                .toList();
+        List<List<String>> names = split.values().stream().map(Split::names).toList();
         return Breakdown.of(names, figures, measure.size());
     }
 

@@ -36,6 +36,11 @@ public final class UserGroups {
         return new InSegment(codes.apply(segment));
     }
 
+    /** For users who can have no value. */
+    public InSegment ofNobody() {
+        return new InSegment(Codes.NONE);
+    }
+
     private int groupOfCode(int code) {
         return code < groupOfCode.length ? groupOfCode[code] : names.size() - 1;
     }
@@ -63,6 +68,13 @@ public final class UserGroups {
             }
             Bits others = held.any().minus(members.bits());
             return users -> users.minus(others);
+        }
+
+        /** Some users by their groups. */
+        public List<Bits> divide(Bits users) {
+            List<Bits> groups = new ArrayList<>(Collections.nCopies(names.size(), Bits.empty()));
+            held.each(users, (part, code) -> groups.set(groupOfCode(code), part.or(groups.get(groupOfCode(code)))));
+            return groups;
         }
 
         /** Adds some users to one of the {@code width} figures of their groups, and to that of all. */

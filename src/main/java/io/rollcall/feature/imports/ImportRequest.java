@@ -74,9 +74,6 @@ public record ImportRequest(
         if (tag.size() > Tag.MAX_PER_EVENT) {
             throw new BadInput("tag is given %d times; give at most %d".formatted(tag.size(), Tag.MAX_PER_EVENT));
         }
-        if (Params.bool("cut", cut) && !Params.bool("dryRun", dryRun)) {
-            throw new BadInput("cut is for a preview of a file's start; pass dryRun=true too, or send the whole file");
-        }
         return new ImportOptions(
                 new AskedColumns(
                         user,
@@ -92,22 +89,35 @@ public record ImportRequest(
                 dateOrder == null ? null : Params.choice("dateOrder", dateOrder, DateOrder.class),
                 decimal == null ? null : Params.choice("decimal", decimal, DecimalMark.class),
                 timeZone == null ? null : Times.zone("timeZone", timeZone),
-                charset == null ? StandardCharsets.UTF_8 : charsetNamed(charset),
+                charsetNamed(charset),
                 sheet,
-                maxBadPercent == null ? BigDecimal.ONE : percent(maxBadPercent),
+                percent(maxBadPercent),
                 name == null ? null : Text.bounded("name", name, MAX_NAME_BYTES),
                 Params.bool("dryRun", dryRun),
-                Params.bool("cut", cut));
+                isCut(cut, dryRun));
     }
 
-    private static BigDecimal percent(String text) {
+    static boolean isCut(@Nullable String cut, @Nullable String dryRun) {
+        if (Params.bool("cut", cut) && !Params.bool("dryRun", dryRun)) {
+            throw new BadInput("cut is for a preview of a file's start; pass dryRun=true too, or send the whole file");
+        }
+        return Params.bool("cut", cut);
+    }
+
+    static BigDecimal percent(@Nullable String text) {
+        if (text == null) {
+            return BigDecimal.ONE;
+        }
         if (!PERCENT.matcher(text.strip()).matches()) {
             throw new BadInput("maxBadPercent is %s; it must be a number from 0 to 100".formatted(Refusal.quote(text)));
         }
         return new BigDecimal(text.strip());
     }
 
-    private static Charset charsetNamed(String name) {
+    static Charset charsetNamed(@Nullable String name) {
+        if (name == null) {
+            return StandardCharsets.UTF_8;
+        }
         try {
             return Charset.forName(name.strip());
         } catch (IllegalArgumentException e) {

@@ -40,7 +40,7 @@ final class Imports {
 
     private static final int MAX_WAITING = 32;
 
-    private interface Job<T> {
+    interface Job<T> {
         T run() throws IOException;
     }
 
@@ -77,12 +77,7 @@ final class Imports {
             InputStream body,
             @Nullable Long contentLength,
             BooleanSupplier senderHasGone) {
-        SizeLimits sizes = new SizeLimits(
-                Math.toIntExact(limits.line().asLongValue()),
-                limits.importFile().asLongValue());
-        if (contentLength != null) {
-            sizes.check(contentLength);
-        }
+        SizeLimits sizes = sizes(contentLength);
         return inTurn(() -> running.run(
                 app,
                 options.name(),
@@ -131,7 +126,18 @@ final class Imports {
         }
     }
 
-    private <T> T inTurn(Job<T> job) {
+    /** The limits on a file, which must not be known to pass them. */
+    SizeLimits sizes(@Nullable Long contentLength) {
+        SizeLimits sizes = new SizeLimits(
+                Math.toIntExact(limits.line().asLongValue()),
+                limits.importFile().asLongValue());
+        if (contentLength != null) {
+            sizes.check(contentLength);
+        }
+        return sizes;
+    }
+
+    <T> T inTurn(Job<T> job) {
         if (!takeTurn()) {
             throw new Busy(
                     "%d imports are running, which is the limit (rollcall.imports.concurrency); send it again shortly"

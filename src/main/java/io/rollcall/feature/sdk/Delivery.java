@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the messages of one request into events and links, and remembers what became of each. */
+/** Turns the messages of one request into events, links and traits, and remembers what became of each. */
 final class Delivery implements EventSource {
     private static final int MAX_WARNINGS = 20;
 
@@ -30,6 +30,7 @@ final class Delivery implements EventSource {
     private final SdkEvents made;
     private final List<SdkMessage> messages;
     private final Set<IdLink> links = new LinkedHashSet<>();
+    private final List<TraitChange> traits = new ArrayList<>();
     private final List<Fate> fates = new ArrayList<>();
     private final int[] counts = new int[Fate.values().length];
     private final Rejections rejections = new Rejections();
@@ -70,6 +71,11 @@ final class Delivery implements EventSource {
     @Override
     public boolean ended() {
         return fates.size() == messages.size();
+    }
+
+    /** Those of the messages that have been read. */
+    List<TraitChange> traits() {
+        return traits;
     }
 
     List<SdkMessage> messages() {
@@ -138,7 +144,22 @@ final class Delivery implements EventSource {
             link(ids.anonymous(), user, IdLink.Reach.VISITOR);
             link(ids.alias(), user, aliasReach);
         }
+        if (!message.traits().isEmpty() && format.describesUser(message)) {
+            message.traits().forEach(said -> trait(user, ids, said));
+        }
         return fate;
+    }
+
+    private void trait(@Nullable UserId user, SdkFormat.Ids ids, TraitPath.Said said) {
+        try {
+            UserId whose = user != null ? user : somebody(ids.anonymous(), UserId::anonymous);
+            String value = said.value() == null || said.value().isBlank() ? null : said.value();
+            if (whose != null) {
+                traits.add(new TraitChange(whose, said.name(), value, said.path() == TraitPath.SET_ONCE));
+            }
+        } catch (BadInput unfit) {
+            warn(unfit.detail() + ". The trait was not set");
+        }
     }
 
     private void link(@Nullable String id, UserId user, IdLink.Reach reach) {
@@ -157,7 +178,7 @@ final class Delivery implements EventSource {
         return id == null || id.meansNoUser(app) ? null : id;
     }
 
-    private void warn(String warning) {
+    void warn(String warning) {
         if (warnings.size() < MAX_WARNINGS) {
             warnings.add(warning);
         }

@@ -33,24 +33,38 @@ final class PayloadReader {
     private static final class Wanted {
         final Map<String, Wanted> inside = new HashMap<>();
         int[] slots = {};
+
+        @Nullable
+        TraitPath traits;
     }
 
     private final Wanted root = new Wanted();
     private final int tags;
+    private final Set<String> traitNames;
 
     /** A path names nested fields with dots, as in {@code context.os.name}. */
-    PayloadReader(Map<String, SdkField> fields, Collection<String> chosenPaths) {
+    PayloadReader(Vendor vendor, Collection<String> chosenPaths, Collection<String> traitNames) {
+        this.traitNames = Set.copyOf(traitNames);
         tags = chosenPaths.size();
         Map<String, Wanted> byPath = new HashMap<>();
-        fields.forEach((path, field) -> want(path, field.ordinal(), byPath));
+        vendor.fields.forEach((path, field) -> want(path, field.ordinal(), byPath));
         int slot = SdkField.COUNT;
         for (String path : chosenPaths) {
             want(path, slot++, byPath);
         }
+        if (!traitNames.isEmpty()) {
+            vendor.traits.forEach((path, kind) -> at(path, byPath).traits = kind);
+        }
+    }
+
+    private void want(String path, int slot, Map<String, Wanted> byPath) {
+        Wanted last = at(path, byPath);
+        last.slots = Arrays.copyOf(last.slots, last.slots.length + 1);
+        last.slots[last.slots.length - 1] = slot;
     }
 
     /** A field's own name may hold dots too, so each part of the path can be reached from every earlier one. */
-    private void want(String path, int slot, Map<String, Wanted> byPath) {
+    private Wanted at(String path, Map<String, Wanted> byPath) {
         List<String> parts = List.of(path.split("\\."));
         List<Wanted> chain = new ArrayList<>(List.of(root));
         for (int end = 1; end <= parts.size(); end++) {
@@ -60,9 +74,7 @@ final class PayloadReader {
             }
             chain.add(field);
         }
-        Wanted last = chain.get(parts.size());
-        last.slots = Arrays.copyOf(last.slots, last.slots.length + 1);
-        last.slots[last.slots.length - 1] = slot;
+        return chain.get(parts.size());
     }
 
     /** An empty body reads as an empty object. */
@@ -117,7 +129,11 @@ final class PayloadReader {
         return messages;
     }
 
-    private static void field(JsonParser json, Wanted parent, String name, SdkMessage into) throws IOException {
+    private void field(JsonParser json, Wanted parent, String name, SdkMessage into) throws IOException {
+        if (parent.traits != null && !json.currentToken().isStructStart()) {
+            boolean none = parent.traits == TraitPath.UNSET || json.currentToken() == JsonToken.VALUE_NULL;
+            trait(new TraitPath.Said(parent.traits, name, none ? null : json.getText()), into);
+        }
         Wanted field = parent.inside.get(name);
         if (field == null) {
             json.skipChildren();
@@ -126,9 +142,22 @@ final class PayloadReader {
         }
     }
 
-    private static void value(JsonParser json, Wanted field, SdkMessage into) throws IOException {
+    private void trait(TraitPath.Said said, SdkMessage into) {
+        if (traitNames.contains(Names.composed(said.name()))) {
+            into.add(said);
+        }
+    }
+
+    private void value(JsonParser json, Wanted field, SdkMessage into) throws IOException {
         for (int slot : field.slots) {
             into.put(slot, json);
+        }
+        if (field.traits == TraitPath.UNSET && json.currentToken() == JsonToken.START_ARRAY) {
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                trait(new TraitPath.Said(TraitPath.UNSET, json.getText(), null), into);
+                json.skipChildren();
+            }
+            return;
         }
         if (json.currentToken() != JsonToken.START_OBJECT) {
             json.skipChildren();

@@ -85,6 +85,11 @@ record PostHogFormat(boolean version1, @Nullable String sentAt) implements SdkFo
     }
 
     @Override
+    public boolean describesUser(SdkMessage message) {
+        return !"$groupidentify".equals(message.get(SdkField.EVENT));
+    }
+
+    @Override
     public boolean isRefund(String event) {
         return false;
     }

@@ -26,6 +26,9 @@ sealed interface SdkFormat permits SegmentFormat, PostHogFormat {
 
     Ids ids(SdkMessage message);
 
+    /** Whether a message's traits are its user's, as of now. */
+    boolean describesUser(SdkMessage message);
+
     /** Whether an event's amount was given back, whatever its sign. */
     boolean isRefund(String event);
 

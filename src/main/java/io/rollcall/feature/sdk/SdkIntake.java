@@ -11,6 +11,7 @@ import io.rollcall.platform.http.auth.SenderKeys;
 import io.rollcall.platform.http.browser.Crawlers;
 import io.rollcall.platform.http.browser.CrossOrigin;
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -23,11 +24,12 @@ import java.util.concurrent.ConcurrentHashMap;
 final class SdkIntake {
     private static final int MAX_READERS = 1024;
 
-    private record Fields(Vendor vendor, List<String> chosenPaths) {}
+    private record Fields(Vendor vendor, List<String> chosenPaths, List<String> traitNames) {}
 
     private final Apps apps;
     private final SenderKeys keys;
     private final Intake intake;
+    private final TraitBacklog traits;
     private final Combinations combinations;
     private final IngestCounters counters;
     private final SdkMonitor monitor;
@@ -38,6 +40,7 @@ final class SdkIntake {
             Apps apps,
             SenderKeys keys,
             Intake intake,
+            TraitBacklog traits,
             Combinations combinations,
             IngestCounters counters,
             SdkMonitor monitor,
@@ -45,6 +48,7 @@ final class SdkIntake {
         this.apps = apps;
         this.keys = keys;
         this.intake = intake;
+        this.traits = traits;
         this.combinations = combinations;
         this.counters = counters;
         this.monitor = monitor;
@@ -79,12 +83,22 @@ final class SdkIntake {
             readers.clear();
         }
         return readers.computeIfAbsent(
-                new Fields(format.vendor(), SdkEvents.chosenPaths(settings)),
-                key -> new PayloadReader(key.vendor().fields, key.chosenPaths()));
+                new Fields(format.vendor(), SdkEvents.chosenPaths(settings), settings.traitsFrom()),
+                key -> new PayloadReader(key.vendor(), key.chosenPaths(), key.traitNames()));
+    }
+
+    private Uni<?> recordTraits(App app, Delivery delivery) {
+        if (delivery.traits().isEmpty()) {
+            return Uni.createFrom().voidItem();
+        }
+        return Uni.createFrom()
+                .item(() -> traits.writeOrKeep(app, delivery.traits()))
+                .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
+                .invoke(full -> full.stream().map(TraitCodes::noRoom).forEach(delivery::warn));
     }
 
     private Uni<Delivery> record(App app, SdkFormat format, Delivery delivery) {
-        return intake.take(app, delivery).map(outcome -> {
+        return intake.take(app, delivery).call(() -> recordTraits(app, delivery)).map(outcome -> {
             delivery.settle(outcome);
             counters.rejected(delivery.count(Fate.REJECTED));
             counters.skipped(delivery.count(Fate.NO_USER) + (long) delivery.count(Fate.CRAWLER));

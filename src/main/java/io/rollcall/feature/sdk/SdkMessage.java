@@ -15,6 +15,8 @@ final class SdkMessage {
     /** A bit for each slot that holds neither a string nor a whole number. */
     private long unfitAsName;
 
+    private List<TraitPath.Said> traits = List.of();
+
     SdkMessage(int tags) {
         slots = new String[SdkField.COUNT + tags];
     }
@@ -38,6 +40,18 @@ final class SdkMessage {
     @Nullable
     String get(SdkField field, SdkField otherwise) {
         return get(get(field) == null ? otherwise : field);
+    }
+
+    void add(TraitPath.Said trait) {
+        if (traits.isEmpty()) {
+            traits = new ArrayList<>(1);
+        }
+        traits.add(trait);
+    }
+
+    /** Those that the app keeps. */
+    List<TraitPath.Said> traits() {
+        return traits;
     }
 
     /** The value at one of the paths that the app names. */

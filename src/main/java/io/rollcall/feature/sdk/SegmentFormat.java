@@ -87,6 +87,12 @@ record SegmentFormat(String call, @Nullable String keyInUrl) implements SdkForma
                 "alias".equals(type(message)) ? message.name(SdkField.ALIAS, "previousId") : null);
     }
 
+    /** A group call has the group's, and other calls may have an old copy in their context. */
+    @Override
+    public boolean describesUser(SdkMessage message) {
+        return "identify".equals(type(message));
+    }
+
     @Override
     public boolean isRefund(String event) {
         return event.equalsIgnoreCase("Order Refunded");

@@ -22,7 +22,9 @@ enum Vendor {
                     entry("properties.currency", SdkField.CURRENCY),
                     entry("timestamp", SdkField.TIME),
                     entry("originalTimestamp", SdkField.ORIGINAL_TIME),
-                    entry("sentAt", SdkField.SENT_AT))),
+                    entry("sentAt", SdkField.SENT_AT)),
+            // RudderStack has the second.
+            Map.of("traits", TraitPath.SET, "context.traits", TraitPath.SET)),
     POSTHOG(
             "distinct_id",
             Map.ofEntries(
@@ -48,14 +50,25 @@ enum Vendor {
                     entry("sentAt", SdkField.SENT_AT),
                     entry("properties.$ignore_sent_at", SdkField.TIME_IS_FINAL),
                     entry("options.disable_skew_correction", SdkField.TIME_IS_FINAL),
-                    entry("uuid", SdkField.ID)));
+                    entry("uuid", SdkField.ID)),
+            Map.of(
+                    "$set", TraitPath.SET,
+                    "properties.$set", TraitPath.SET,
+                    "$set_once", TraitPath.SET_ONCE,
+                    "properties.$set_once", TraitPath.SET_ONCE,
+                    "$unset", TraitPath.UNSET,
+                    "properties.$unset", TraitPath.UNSET));
 
     final String userField;
 
     @SuppressWarnings("ImmutableEnumChecker") // Map.ofEntries is immutable.
     final Map<String, SdkField> fields;
 
-    Vendor(String userField, Map<String, SdkField> fields) {
+    @SuppressWarnings("ImmutableEnumChecker") // So is Map.of.
+    final Map<String, TraitPath> traits;
+
+    Vendor(String userField, Map<String, SdkField> fields, Map<String, TraitPath> traits) {
+        this.traits = traits;
         this.userField = userField;
         this.fields = fields;
     }

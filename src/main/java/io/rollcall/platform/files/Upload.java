@@ -67,7 +67,7 @@ public final class Upload implements Closeable {
             throw new BadInput(
                     table.columns().isEmpty()
                             ? "the file is empty; send it as the request's body, as curl --data-binary @FILE does"
-                            : "the file has no row below its first; each row needs a user and a time, and "
+                            : "the file has no row below its first; each row needs " + needs(hints) + ", and "
                                     + InputTable.JOINED_LINES);
         }
         return table;
@@ -101,7 +101,7 @@ public final class Upload implements Closeable {
         current = workbook;
         InputTable table = workbook.table(sheet, hints, warnings);
         if (table.sample().isEmpty()) {
-            throw new BadInput("the sheet has no row below its first; each row needs a user and a time");
+            throw new BadInput("the sheet has no row below its first; each row needs " + needs(hints));
         }
         return table;
     }
@@ -121,7 +121,7 @@ public final class Upload implements Closeable {
         InputTable table = next(hints);
         if (table == null) {
             file = "";
-            throw new BadInput("the zip holds no file with rows; each row needs a user and a time");
+            throw new BadInput("the zip holds no file with rows; each row needs " + needs(hints));
         }
         return table;
     }
@@ -142,6 +142,10 @@ public final class Upload implements Closeable {
         return JsonRecords.recognises(start)
                 ? JsonRecords.open(start, text, bytes, hints)
                 : TextTables.open(text, hints, limits.longestLine());
+    }
+
+    private static String needs(Hints hints) {
+        return hints.timed() ? "a user and a time" : "a user";
     }
 
     private void refuseSheet() {

@@ -101,7 +101,8 @@ public final class TraitBacklog implements PendingWrites {
         }
     }
 
-    private synchronized void drain() {
+    /** Makes the changes that are waiting, or fails. */
+    public synchronized void drain() {
         if (!waiting) {
             return;
         }

@@ -58,7 +58,7 @@ public final class TraitWriter {
     }
 
     /** Has a trait written with the codes of those values that have room, again if one was retired meanwhile. */
-    public Map<String, Trait.Code> withCodes(
+    private Map<String, Trait.Code> withCodes(
             App app, String name, Collection<String> values, BiConsumer<Trait, Map<String, Trait.Code>> writer) {
         while (true) {
             Map<String, Trait.Code> admitted = codes.admit(app, name, values);

@@ -6,7 +6,7 @@ import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A funnel as it is sent. {@code event}, {@code tag}, {@code flag}, {@code audience} and {@code exclude} may be in the URL instead. */
+/** A funnel as it is sent. {@code event}, {@code tag}, {@code flag}, {@code trait}, {@code audience} and {@code exclude} may be in the URL instead. */
 @RegisterForReflection
 @Schema(name = "FunnelQuestion", examples = """
         {"steps": [{}, {}], "from": "-30d", "withinDays": 7, "sameDay": false}""")
@@ -27,6 +27,10 @@ public record FunnelBody(
         List<String> tag,
 
         @Nullable String flag,
+
+        @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY) @Nullable
+        List<String> trait,
+
         @Nullable String audience,
         @Nullable String exclude) {
     @Schema(name = "FunnelStep")

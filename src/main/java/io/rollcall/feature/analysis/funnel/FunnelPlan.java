@@ -13,14 +13,15 @@ import org.apache.commons.collections4.ListUtils;
  *
  * @param steps the rows of each
  * @param values those of the first step's tag that it is split by
+ * @param trait the groups of users that it is split by instead
  * @param periods the runs of first days that it is also counted for
  */
 record FunnelPlan(
-        FunnelRule rule, List<SelectedEvents> steps, KeptRange kept, List<Split.Label> values, List<Days> periods) {
+        FunnelRule rule, List<SelectedEvents> steps, KeptRange kept, List<Split.Label> values, @Nullable UserGroups trait, List<Days> periods) {
     static final int WHOLE = 0;
 
     int parts() {
-        return 1 + values.size() + periods.size();
+        return ofPeriod(periods.size());
     }
 
     int ofGroup(int group) {
@@ -28,7 +29,7 @@ record FunnelPlan(
     }
 
     int ofPeriod(int period) {
-        return 1 + values.size() + period;
+        return 1 + (trait == null ? values : trait.names()).size() + period;
     }
 
     boolean isGroup(int part) {

@@ -18,6 +18,7 @@ public record FunnelRequest(
         @RestQuery("event") List<String> event,
         @RestQuery("tag") List<String> tag,
         @RestQuery("flag") @Nullable String flag,
+        @RestQuery("trait") List<String> trait,
         @RestQuery("audience") @Nullable String audience,
         @RestQuery("exclude") @Nullable String exclude) {
     private static final int MAX_STEPS = 20;
@@ -26,7 +27,8 @@ public record FunnelRequest(
         return new Audience.Names(
                 Params.either("flag", flag, body.flag()),
                 Params.either("audience", audience, body.audience()),
-                Params.either("exclude", exclude, body.exclude()));
+                Params.either("exclude", exclude, body.exclude()),
+ shared("trait", trait, body.trait()));
     }
 
     List<EventFilter> steps(FunnelBody body) {

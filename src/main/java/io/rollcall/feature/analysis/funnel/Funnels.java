@@ -39,7 +39,7 @@ final class Funnels {
     private final DayIndexes indexes;
     private final KeptRanges ranges;
     private final TagValues tagValues;
-    private final Bitmaps bitmaps;
+    private final Audiences audiences;
     private final SegmentExecutor executor;
     private final Exactness exactness;
     private final Clock clock;
@@ -48,14 +48,14 @@ final class Funnels {
             DayIndexes indexes,
             KeptRanges ranges,
             TagValues tagValues,
-            Bitmaps bitmaps,
+            Audiences audiences,
             SegmentExecutor executor,
             Exactness exactness,
             Clock clock) {
         this.indexes = indexes;
         this.ranges = ranges;
         this.tagValues = tagValues;
-        this.bitmaps = bitmaps;
+        this.audiences = audiences;
         this.executor = executor;
         this.exactness = exactness;
         this.clock = clock;
@@ -105,11 +105,13 @@ final class Funnels {
 
     private FunnelPlan plan(App app, FunnelRule rule, @Nullable String by, @Nullable Period period) {
         EventFilter first = rule.steps().get(0);
-        List<Split.Label> values = by == null ? List.of() : tagValues.withNone(app, first, by);
-        if (by != null && values.size() > MAX_GROUPS + 1) {
+        UserGroups trait = audiences.groups(app, by).orElse(null);
+        List<Split.Label> values = by == null || trait != null ? List.of() : tagValues.withNone(app, first, by);
+        int groups = (trait == null ? values : trait.names()).size();
+        if (by != null && groups > MAX_GROUPS + 1) {
             throw new BadInput(
-                    "%s has %d values, and a funnel is split into at most %d; choose some with the first step's tag"
-                            .formatted(quote(by), values.size() - 1, MAX_GROUPS));
+                    "%s has %d values, and a funnel is split into at most %d; choose some with a filter"
+                            .formatted(quote(by), groups - 1, MAX_GROUPS));
         }
         List<Days> periods = period == null ? List.of() : app.calendar().periods(period, rule.starts());
         if (periods.size() > MAX_GROUPS) {
@@ -129,6 +131,7 @@ final class Funnels {
                 steps,
                 ranges.of(app, rule.days()),
                 values,
+                trait,
                 periods.stream().map(rule.starts()::overlap).toList());
     }
 
@@ -137,7 +140,7 @@ final class Funnels {
         IntFunction<long[]> ofSegment =
                 segment -> count(plan, segment, audience, medians).figures();
         // Medians are no sums, so only a funnel that has none can be remembered.
-        if (!audience.everyone() || plan.kept().hasEvents()) {
+        if (!audience.everyone() || plan.trait() != null || plan.kept().hasEvents()) {
             return executor.sum(read.get(0).segments(), plan.figures(), ofSegment);
         }
         String asked = List.of(plan.rule(), plan.values(), plan.periods()).toString();
@@ -152,10 +155,11 @@ final class Funnels {
 
     private static Map<String, Funnel.Group> groups(FunnelPlan plan, List<List<Funnel.Reached>> parts) {
         Map<String, Funnel.Group> groups = new LinkedHashMap<>();
-        for (int group = 0; group < plan.values().size(); group++) {
+        List<String> names = plan.trait() == null ? Split.names(plan.values()) : plan.trait().names();
+        for (int group = 0; group < names.size(); group++) {
             List<Funnel.Reached> steps = parts.get(plan.ofGroup(group));
-            if (!plan.values().get(group).isNone() || steps.get(0).users() > 0) {
-                groups.put(plan.values().get(group).value(), new Funnel.Group(steps));
+            if (!names.get(group).equals(Split.NO_VALUE) || steps.get(0).users() > 0) {
+                groups.put(names.get(group), new Funnel.Group(steps));
             }
         }
         return groups;

@@ -36,6 +36,7 @@ final class SegmentFunnel {
     private final FunnelRule rule;
     private final int segment;
     private final UnaryOperator<Bits> audience;
+    private final UserGroups.@Nullable InSegment trait;
     private final Medians medians;
     private final long[] figures;
     /** For each step, those who may have reached it and no further. */
@@ -51,6 +52,7 @@ final class SegmentFunnel {
         this.segment = segment;
         this.audience = audience;
         this.medians = medians;
+        trait = plan.trait() == null ? null : plan.trait().in(segment);
         rule = plan.rule();
         figures = new long[plan.figures()];
         stopped = Stream.generate(Union::new).limit(rule.steps().size()).toList();
@@ -172,6 +174,9 @@ final class SegmentFunnel {
         if (steps == 0 || plan.parts() == 1) {
             return;
         }
+        if (trait != null) {
+            countPart(plan.ofGroup(trait.groupOf(user)), upper, lower);
+        }
         Set<Integer> groups = new HashSet<>();
         for (int event = 0, period = 0, counted = -1; event < journey.size(); event++) {
             groups.addAll(journey.match(event).groups());
@@ -223,7 +228,10 @@ final class SegmentFunnel {
 
     /** Counts some parts for the users who were not followed, with one reading of their days. */
     private void chainUsers(List<Integer> parts) {
-        List<Integer> groups = parts.stream().filter(plan::isGroup).toList();
+        List<Integer> groups = trait != null ? List.of() : parts.stream().filter(plan::isGroup).toList();
+        List<UnaryOperator<Bits>> among = parts.stream()
+                .map(part -> trait != null && plan.isGroup(part) ? trait.filter(part - plan.ofGroup(0)) : UnaryOperator.<Bits>identity())
+                .toList();
         List<Split.Label> values = groups.stream()
                 .map(part -> plan.values().get(part - plan.ofGroup(0)))
                 .toList();
@@ -239,13 +247,8 @@ final class SegmentFunnel {
                     users.subList(0, steps).stream().map(one -> one.get(0)).toList());
             for (int n = 0; n < parts.size(); n++) {
                 int group = groups.indexOf(parts.get(n));
-                own.set(
-                        0,
-                        audience.apply(
-                                        group < 0
-                                                ? users.get(0).get(0)
-                                                : users.get(steps).get(group))
-                                .minus(done));
+                Bits first = group < 0 ? users.get(0).get(0) : users.get(steps).get(group);
+                own.set(0, among.get(n).apply(audience.apply(first)).minus(done));
                 funnels.get(n).add(day, own);
             }
         });

@@ -124,7 +124,7 @@ final class RetentionTables {
                 .mapToLong(cell -> taken ? 0 : all[cell] - (values.isEmpty() ? 0 : any[cell]))
                 .toArray());
         parts.add(all);
-        return Breakdown.of(List.of(values.stream().map(Split.Label::value).toList()), endToEnd(parts), all.length);
+        return Breakdown.of(List.of(Split.names(values)), endToEnd(parts), all.length);
     }
 
     /** The events of a filter that have one of some values. */

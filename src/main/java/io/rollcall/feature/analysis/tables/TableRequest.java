@@ -15,4 +15,8 @@ public record TableRequest(
         @RestQuery("flag") @Nullable String flag,
         @RestQuery("trait") List<String> trait,
         @RestQuery("audience") @Nullable String audience,
-        @RestQuery("exclude") @Nullable String exclude) {}
+        @RestQuery("exclude") @Nullable String exclude) {
+    public Audience.Names whom() {
+        return new Audience.Names(flag, audience, exclude, trait);
+    }
+}

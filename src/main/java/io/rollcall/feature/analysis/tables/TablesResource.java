@@ -115,8 +115,7 @@ public final class TablesResource {
         return queries.run(() -> {
             App app = apps.get(request.app());
             Days days = dates.range(app, request.from(), request.to());
-            var whom = new Audience.Names(request.flag(), request.audience(), request.exclude(), request.trait());
-            try (Audience audience = audiences.of(app, whom)) {
+            try (Audience audience = audiences.of(app, request.whom())) {
                 EventFilter filter = EventFilter.parse(request.event(), request.tag());
                 return table.apply(new Scope(app, audience, filter, days, app.today(clock)));
             }

@@ -36,7 +36,7 @@ final class EventTotals {
     private final DayIndexes indexes;
     private final KeptRanges ranges;
     private final TagValues tagValues;
-    private final Bitmaps bitmaps;
+    private final Audiences audiences;
     private final SegmentExecutor executor;
     private final Exactness exactness;
     private final Clock clock;
@@ -45,14 +45,14 @@ final class EventTotals {
             DayIndexes indexes,
             KeptRanges ranges,
             TagValues tagValues,
-            Bitmaps bitmaps,
+            Audiences audiences,
             SegmentExecutor executor,
             Exactness exactness,
             Clock clock) {
         this.indexes = indexes;
         this.ranges = ranges;
         this.tagValues = tagValues;
-        this.bitmaps = bitmaps;
+        this.audiences = audiences;
         this.executor = executor;
         this.exactness = exactness;
         this.clock = clock;
@@ -67,13 +67,15 @@ final class EventTotals {
             Points.@Nullable Unit unit,
             @Nullable String by) {
         Exactness.Watch watch = exactness.watch(app);
-        List<Split.Label> values = by == null ? List.of() : tagValues.withNone(app, filter, by);
+        UserGroups trait = audiences.groups(app, by).orElse(null);
+        List<Split.Label> labels = by == null || trait != null ? List.of() : tagValues.withNone(app, filter, by);
+        List<String> values = trait == null ? Split.names(labels) : trait.names();
         requireRoom(unit == Points.Unit.HOUR ? 24 * days.length() : 0, values.size());
         Points points = new Points(app.calendar(), days, unit);
         requireRoom(points.all().size(), values.size());
         DayIndex rows = indexes.asked(app, filter, days);
         KeptRange kept = ranges.of(app, days);
-        TotalsTable table = new TotalsTable(kept, filter, values, points);
+        TotalsTable table = new TotalsTable(kept, filter, labels, trait, points);
 
         List<String> warnings = new ArrayList<>();
         if (!fill(table, rows, kept, audience)) {
@@ -89,8 +91,8 @@ final class EventTotals {
                 : unfinished.test(point.days()) || !days.overlap(point.days()).equals(point.days());
         Map<String, Totals.Group> groups = new LinkedHashMap<>();
         for (int group = 0; group < values.size(); group++) {
-            if (!values.get(group).isNone() || table.cell(group, -1).events > 0) {
-                groups.put(values.get(group).value(), group(table, group, points, partial));
+            if (!values.get(group).equals(Split.NO_VALUE) || table.cell(group, -1).events > 0) {
+                groups.put(values.get(group), group(table, group, points, partial));
             }
         }
         Totals.Group all = group(table, -1, points, partial);
@@ -115,8 +117,8 @@ final class EventTotals {
             table.add(segment, users);
             return new long[] {kept.notKept(rows, segment, kept.days()).andCount(users)};
         });
-        // A guest is in no flag and no audience.
-        if (audience.flagged().isPresent() || audience.only().isPresent()) {
+        // A guest is in no audience, and has no flag or trait.
+        if (!audience.having().isEmpty() || audience.only().isPresent()) {
             return lacking[0] == 0;
         }
         executor.inTurn(() -> {

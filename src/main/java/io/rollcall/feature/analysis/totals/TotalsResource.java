@@ -71,7 +71,7 @@ public final class TotalsResource {
             App app = apps.get(request.app());
             Days days = dates.range(app, request.from(), request.to());
             try (Audience audience =
-                    audiences.of(app, new Audience.Names(request.flag(), request.audience(), request.exclude()))) {
+                    audiences.of(app, request.whom())) {
                 return totals.of(app, EventFilter.parse(request.event(), request.tag()), days, audience, unit, by);
             }
         });

@@ -50,26 +50,33 @@ final class TotalsTable {
     private final KeptRange kept;
     private final Predicate<List<String>> matches;
     private final Function<List<String>, List<Integer>> grouping;
+    private final @Nullable UserGroups trait;
     private final Points points;
     private final int rows;
     private final int width;
     private final @Nullable Cell[] total;
     private volatile boolean anyInNoPoint;
 
-    TotalsTable(KeptRange kept, EventFilter filter, List<Split.Label> values, Points points) {
+    /** The groups are those of some labels, or else of a trait. */
+    TotalsTable(KeptRange kept, EventFilter filter, List<Split.Label> values, @Nullable UserGroups trait, Points points) {
+        this.trait = trait;
         this.kept = kept;
         this.points = points;
         matches = EventLabels.matching(filter);
         grouping = EventLabels.grouping(values);
-        rows = 1 + values.size();
+        rows = 1 + (trait == null ? values : trait.names()).size();
         width = 1 + points.all().size();
         total = new Cell[rows * width];
     }
 
     /** Adds the events of some of a segment's users. Blocks. */
     void add(int segment, Bits users) {
+        UserGroups.InSegment groups = null;
+        if (trait != null) {
+            groups = segment == KeptIndex.GUESTS ? trait.ofNobody() : trait.in(segment);
+        }
         for (int first = 0; first < rows; ) {
-            Reading reading = new Reading(segment, first);
+            Reading reading = new Reading(segment, first, groups);
             reading.read(users);
             merge(reading.cells);
             first = reading.end;
@@ -108,9 +115,11 @@ final class TotalsTable {
 
         private final int segment;
         private final int first;
+        private final UserGroups.@Nullable InSegment groups;
         int end = rows;
 
-        Reading(int segment, int first) {
+        Reading(int segment, int first, UserGroups.@Nullable InSegment groups) {
+            this.groups = groups;
             this.segment = segment;
             this.first = first;
         }
@@ -144,8 +153,9 @@ final class TotalsTable {
             if (point == Points.NONE && width > 1) {
                 anyInNoPoint = true;
             }
-            for (int n = -1; n < kind.groups().size(); n++) {
-                int row = n < 0 ? 0 : 1 + kind.groups().get(n);
+            List<Integer> own = groups == null ? kind.groups() : List.of(groups.groupOf(event.user()));
+            for (int n = -1; n < own.size(); n++) {
+                int row = n < 0 ? 0 : 1 + own.get(n);
                 if (row >= first && row < end) {
                     add(event, kind, cellAt(row * width));
                     if (point != Points.NONE) {

@@ -26,13 +26,17 @@ public record Preview(List<String> columns, List<String> roles, Chosen chosen, L
 
     static Preview of(InputTable table, Chosen chosen, List<String> roles) {
         List<String> names = table.columns().stream().map(Preview::shortened).toList();
-        List<List<String>> sample = table.sample().stream()
+        return new Preview(names, roles, chosen, sampleOf(table));
+    }
+
+    /** A table's first rows, with their long cells cut. */
+    public static List<List<String>> sampleOf(InputTable table) {
+        return table.sample().stream()
                 .limit(ROWS)
-                .map(row -> IntStream.range(0, names.size())
-                        .mapToObj(i -> i < row.size() ? shortened(row.get(i)) : "")
+                .map(row -> table.indexes()
+                        .mapToObj(i -> shortened(InputTable.cell(row, i)))
                         .toList())
                 .toList();
-        return new Preview(names, roles, chosen, sample);
     }
 
     /** As members of a problem document. */

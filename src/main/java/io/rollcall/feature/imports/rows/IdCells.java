@@ -8,22 +8,21 @@ import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the users, or the anonymous ids, of one table. */
-final class IdCells {
+public final class IdCells {
     private final String role;
     private final NoUser noUser;
     private final Charset charset;
     private String lastCell = "";
     private @Nullable UserId last;
 
-    IdCells(String role, NoUser noUser, Charset charset) {
+    public IdCells(String role, NoUser noUser, Charset charset) {
         this.role = role;
         this.noUser = noUser;
         this.charset = charset;
     }
 
     /** Null if the cell says that there is none. */
-    @Nullable
-    UserId of(Cells cells, int column) {
+    public @Nullable UserId of(Cells cells, int column) {
         if (cells.isEmpty(column)) {
             return null;
         }

@@ -48,9 +48,10 @@ final class ArmComparisons {
      *
      * @param goal the events that are conversions
      * @param scope any activity with the goal's tags, by the values of a split
+     * @param trait the groups of users that it is split by instead
      */
     private record Plan(
-            Definition<Design> experiment, DayIndex goal, SelectedEvents scope, KeptRange kept, Audience audience) {}
+            Definition<Design> experiment, DayIndex goal, SelectedEvents scope, @Nullable UserGroups trait, KeptRange kept, Audience audience) {}
 
     private final Experiments experiments;
     private final Enrolments enrolments;
@@ -58,6 +59,7 @@ final class ArmComparisons {
     private final KeptRanges ranges;
     private final JointReader rows;
     private final TagValues tagValues;
+    private final Audiences audiences;
     private final Bitmaps bitmaps;
     private final SegmentExecutor segments;
     private final Exactness exactness;
@@ -70,6 +72,7 @@ final class ArmComparisons {
             KeptRanges ranges,
             JointReader rows,
             TagValues tagValues,
+            Audiences audiences,
             Bitmaps bitmaps,
             SegmentExecutor segments,
             Exactness exactness,
@@ -80,6 +83,7 @@ final class ArmComparisons {
         this.ranges = ranges;
         this.rows = rows;
         this.tagValues = tagValues;
+        this.audiences = audiences;
         this.bitmaps = bitmaps;
         this.segments = segments;
         this.exactness = exactness;
@@ -109,17 +113,20 @@ final class ArmComparisons {
                 goal.tags().stream()
                         .filter(tag -> !tag.key().equals(Tag.CURRENCY))
                         .collect(Collectors.toSet()));
-        List<Split.Label> values = by == null ? List.of() : tagValues.withNone(app, tags, by);
+        UserGroups trait = audiences.groups(app, by).orElse(null);
+        List<Split.Label> labels = by == null || trait != null ? List.of() : tagValues.withNone(app, tags, by);
+        List<String> values = trait == null ? Split.names(labels) : trait.names();
         if (by != null && values.size() > MAX_GROUPS + 1) {
-            throw new BadInput("%s has %d values, and results are split into at most %d; choose some with tag"
+            throw new BadInput("%s has %d values, and results are split into at most %d; choose some with a filter"
                     .formatted(quote(by), values.size() - 1, MAX_GROUPS));
         }
-        Split split = values.isEmpty() ? Split.NONE : new Split(List.of(values));
+        Split split = labels.isEmpty() ? Split.NONE : new Split(List.of(labels));
         DayIndex goals = indexes.asked(app, goal, days);
         Plan plan = new Plan(
                 experiment,
                 goals,
                 new SelectedEvents(indexes.asked(app, tags, days, split.keys()), split),
+                trait,
                 ranges.of(app, days),
                 audience);
         ArmTable table = new ArmTable(names, values.size());
@@ -131,9 +138,9 @@ final class ArmComparisons {
         Map<String, Results.Group> groups = new LinkedHashMap<>();
         for (int n = 0; n < values.size(); n++) {
             Results.Group group = table.results(n, experiment.spec(), control);
-            if (!values.get(n).isNone()
+            if (!values.get(n).equals(Split.NO_VALUE)
                     || group.arms().values().stream().anyMatch(arm -> arm.rate().users() > 0)) {
-                groups.put(values.get(n).value(), group);
+                groups.put(values.get(n), group);
             }
         }
         Results.Group all = table.results(-1, experiment.spec(), control);
@@ -165,6 +172,9 @@ final class ArmComparisons {
             return List.of();
         }
         List<Bits> groups = groups(plan.scope(), segment, enrolled);
+        if (plan.trait() != null) {
+            groups = plan.trait().in(segment).divide(groups.get(0));
+        }
         var conversions = new SegmentConversions(
                 app.calendar(), enrolments.times(plan.experiment(), segment, enrolled), enrolled.last(), doubts);
         Instant end = app.calendar().startOf(days.last().plusDays(1));

@@ -128,9 +128,10 @@ public final class ExperimentResource {
                     String control,
             @RestQuery @Nullable String by,
             @RestQuery @Nullable String flag,
+            @RestQuery List<String> trait,
             @RestQuery @Nullable String audience,
             @RestQuery @Nullable String exclude) {
-        var whom = new Audience.Names(flag, audience, exclude);
+        var whom = new Audience.Names(flag, audience, exclude, trait);
         return queries.run(() -> {
             App found = apps.get(app);
             try (Audience among = audiences.of(found, whom)) {

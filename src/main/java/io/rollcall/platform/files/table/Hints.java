@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What is known of a table before it is read.
  *
  * @param marksRow whether a line's cells are surely a row's, and no title's or header's
+ * @param timed whether its header names a time beside the user
  * @param user the user's column, if the request names it
  * @param time the time's column, likewise
  * @param columns those of an earlier table of the same upload
@@ -16,18 +17,24 @@ import org.jspecify.annotations.Nullable;
  */
 public record Hints(
         Predicate<List<String>> marksRow,
+        boolean timed,
         @Nullable String user,
         @Nullable String time,
         List<String> columns,
         Predicate<String> wanted) {
     /** For a table whose rows have a time. */
     public Hints(@Nullable String user, @Nullable String time, List<String> columns, Predicate<String> wanted) {
-        this(Hints::hasTime, user, time, columns, wanted);
+        this(Hints::hasTime, true, user, time, columns, wanted);
     }
 
     /** For a table whose rows are known by some other cell. */
     public static Hints ofRowsWith(Predicate<String> cell) {
-        return new Hints(cells -> cells.stream().anyMatch(cell), null, null, List.of(), field -> false);
+        return new Hints(cells -> cells.stream().anyMatch(cell), true, null, null, List.of(), field -> false);
+    }
+
+    /** For a table of users, whose header is the first line that names a user's column. */
+    public static Hints ofUsers(@Nullable String user, List<String> columns, Predicate<String> wanted) {
+        return new Hints(cells -> false, false, user, null, columns, wanted);
     }
 
     private static boolean hasTime(List<String> cells) {

@@ -41,7 +41,7 @@ public final class TableTop {
             boolean names = !inData && namesUserAndTime(line, hints);
             boolean commented = lines.isEmpty() && i + 1 < all.size() && isCommentedHeader(line, all.get(i + 1));
             if (names || commented || !NonRows.isDecoration(line.cells)) {
-                inData |= found >= 0 && line.looksLikeData();
+                inData |= found >= 0 && (line.looksLikeData() || !hints.timed());
                 found = names && !inData ? lines.size() : found;
                 lines.add(line);
             }
@@ -130,7 +130,7 @@ public final class TableTop {
         return line.filled > 1
                 && !line.marked
                 && names(line, hints.user(), Stream.concat(ColumnNames.USER.stream(), ColumnNames.ROW_OR_USER.stream()))
-                && names(line, hints.time(), ColumnNames.TIME.stream());
+                && (!hints.timed() || names(line, hints.time(), ColumnNames.TIME.stream()));
     }
 
     private static boolean names(Line line, @Nullable String asked, Stream<String> usual) {

@@ -1,0 +1,16 @@
+package io.rollcall.feature.imports.traits;
+
+/**
+ * How to read a file of traits.
+ *
+ * @param traits the columns to take; with none, all that have few values
+ * @param cut whether the body is only the start of a file, and so may end anywhere
+ */
+public record TraitOptions(
+        @Nullable String user,
+        List<String> traits,
+        Charset charset,
+        @Nullable String sheet,
+        BigDecimal maxBadPercent,
+        boolean dryRun,
+        boolean cut) {}

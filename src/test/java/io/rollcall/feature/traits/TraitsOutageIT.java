@@ -1,0 +1,38 @@
+package io.rollcall.feature.traits;
+
+import static io.rollcall.testing.TestApp.assertProblem;
+import static io.rollcall.testing.TestApp.ok;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.hasItem;
+import io.restassured.response.Response;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Tag;
+
+@Tag("processes")
+class TraitsOutageIT {
+    @Test
+    void traitThatAnSdkSentInAnOutageOutlivesItsInstance() {
+        try (var redis = RedisServer.start("appendonly yes", "appendfsync always");
+                var service = new Service().redis(redis).start()) {
+            var app = TestApp.create(service, "{\"traitsFrom\": [\"plan\"]}");
+            redis.kill();
+
+            assertProblem(app.patch("users/bob/traits", "{\"plan\": \"free\"}"), 503);
+            for (var plan : List.of("free", "pro")) {
+                ok(app.post("segment/v1/batch", """
+                        {"batch": [{"type": "identify", "userId": "ada", "traits": {"plan": "%s"}},
+                          {"type": "track", "userId": "ada", "event": "view"}]}""".formatted(plan)));
+            }
+            service.kill();
+            redis.restart();
+            service.start();
+
+            assertEquals(1, Settled.count(app, "dau"));
+            assertEquals(1, app.count("dau?trait=plan:pro"));
+            assertEquals(Map.of("plan", Map.of("pro", 1)), ok(app.get("traits")).path("traits"));
+        }
+    }
+}
