@@ -62,6 +62,7 @@ class ExamplesIT {
                 "docs/using/sign-ins.md",
                 "docs/using/access.md",
                 "docs/using/flags-and-presence.md",
+                "docs/using/traits.md",
                 "docs/using/structures.md"
             })
     void examplesPrintWhatThePageShows(Path page, @TempDir Path directory) throws IOException {

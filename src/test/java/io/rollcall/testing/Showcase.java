@@ -64,6 +64,11 @@ public record Showcase(TestApp app, QuickClient client) {
                  {"user": "user-1", "time": "2025-03-30T11:00:00Z", "event": "buy", "amount": -5, "currency": "EUR"},
                  {"user": "user-1", "time": "2025-03-30T11:00:00Z", "event": "buy", "amount": -5, "currency": "EUR"},
                  {"time": "2025-03-31", "event": "buy", "amount": 0.000001, "currency": "EUR"}]""");
+        USERS.forEach(user -> send("PATCH users/" + encode(user) + "/traits", "{\"plan\": \"pro\"}"));
+        upload("POST", "traits", IntStream.range(1000, 3000)
+                .mapToObj(user -> user + (user % 3 == 0 ? ",pro" : ",free"))
+                .collect(Collectors.joining("\n", "user,plan\n", ""))
+                .getBytes(UTF_8));
         send("PUT audiences/staff", "{\"users\": [42, \"user-1\", \"never seen\"]}");
         send(
                 "PUT audiences/buyers:2025",
@@ -145,6 +150,8 @@ public record Showcase(TestApp app, QuickClient client) {
                         "audiences/buyers:2025",
                         "audiences/staff/members",
                         "active?exclude=staff&" + RANGE,
+                        "traits",
+                        "active?by=trait:plan&" + RANGE,
                         "retention?by=os&" + RANGE,
                         "blacklist/rule?ip=10.0.0.0/8",
                         "leaderboard?by=totalDays",
@@ -157,6 +164,7 @@ public record Showcase(TestApp app, QuickClient client) {
     POST funnel/members?step=1 {"steps": [{"event": "buy"}], "from": "2025-03-28", "to": "2025-04-03"}""");
         users.forEach(user -> questions.add("GET users/" + encode(user)));
         users.forEach(user -> questions.add("GET users/" + encode(user) + "/events?" + RANGE));
+        users.forEach(user -> questions.add("GET users/" + encode(user) + "/traits"));
         return questions;
     }
 

@@ -1,5 +1,6 @@
 package io.rollcall.engine.bitmap;
 
+import org.jspecify.annotations.Nullable;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Call;
@@ -34,7 +35,7 @@ public final class SegmentScripts {
      * @param start begins a call on a partition. The prefix and number of some segments of its lane are added, and the
      *     script answers with an item for each, or for the first few
      */
-    public void each(App app, List<Integer> segments, IntFunction<Call> start, ObjIntConsumer<Response> reader) {
+    public void each(App app, List<Integer> segments, IntFunction<Call> start, ObjIntConsumer<@Nullable Response> reader) {
         Collection<List<Integer>> left = segments.stream()
                 .collect(Collectors.groupingBy(segment -> topology.laneOf(Position.partitionOf(segment))))
                 .values();

@@ -1,5 +1,6 @@
 package io.rollcall.engine.days;
 
+import java.util.Objects;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.bitmap.SegmentScripts;
 import io.rollcall.engine.model.EventFilter;
@@ -96,7 +97,7 @@ public final class DayIndexes {
         version1.requireConverted(app);
         Reading reading =
                 new Reading(days.first().equals(Days.ALL.first()) ? new Days(Days.BEFORE_ALL, days.last()) : days);
-        scripts.each(app, segments, INDEXES::on, reading::add);
+        scripts.each(app, segments, INDEXES::on, (hash, segment) -> reading.add(Objects.requireNonNull(hash), segment));
         return new DayIndex(app, filter, days, reading.bySegment, reading.span(), firstKept(app, reading));
     }
 

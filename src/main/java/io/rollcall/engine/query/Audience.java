@@ -1,5 +1,11 @@
 package io.rollcall.engine.query;
 
+import java.util.ArrayList;
+import io.rollcall.platform.errors.BadInput;
+import java.util.function.IntFunction;
+import java.util.Map;
+import java.util.TreeMap;
+import static io.rollcall.platform.errors.Refusal.quote;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.sets.Bits;

@@ -1,5 +1,14 @@
 package io.rollcall.engine.query;
 
+import java.util.ArrayList;
+import io.rollcall.engine.bitmap.Bitmap;
+import io.rollcall.engine.bitmap.Bitmaps;
+import io.rollcall.engine.sets.Bits;
+import java.util.function.IntFunction;
+import io.rollcall.platform.errors.NotFound;
+import org.jspecify.annotations.Nullable;
+import io.rollcall.engine.traits.Traits;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.bitmap.NamedSets;
 import io.rollcall.platform.app.App;
 import jakarta.enterprise.inject.Instance;

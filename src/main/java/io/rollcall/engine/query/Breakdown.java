@@ -1,5 +1,6 @@
 package io.rollcall.engine.query;
 
+import io.rollcall.engine.traits.UserGroups;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.model.Split;

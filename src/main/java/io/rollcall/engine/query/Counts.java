@@ -1,5 +1,7 @@
 package io.rollcall.engine.query;
 
+import java.util.Set;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
@@ -66,11 +68,11 @@ public final class Counts {
         }
         Windows.Current current = windows.current(app, filter, window);
         DayIndex changed = indexes.askedIn(
-                app, filter, window, List.copyOf(current.changed().keySet()));
+                app, filter, window, current.changed());
         Measure measure = Measure.of(window, 1);
         long[] others = segments.sum(measure.key(), List.of(changed), 1, segment -> {
             OptionalLong count =
-                    windows.count(changed, segment, window, current.changed().getOrDefault(segment, ""));
+                    windows.count(changed, segment, window);
             return count.isPresent() ? new long[] {count.getAsLong()} : ofEveryone(changed, segment, measure);
         });
         return OptionalLong.of(current.count() + others[0]);
@@ -130,7 +132,7 @@ public final class Counts {
     /** Builds a window that is about to be live. */
     public void prepare(DayIndex window) {
         segments.sum(window.segments(), 1, segment ->
-                new long[] {windows.count(window, segment, window.days(), "").orElse(0)});
+                new long[] {windows.count(window, segment, window.days()).orElse(0)});
     }
 
     private long[] ofEveryone(DayIndex index, int segment, Measure measure) {

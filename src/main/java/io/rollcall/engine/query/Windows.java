@@ -1,5 +1,6 @@
 package io.rollcall.engine.query;
 
+import java.util.Collections;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.bitmap.SegmentScripts;
@@ -63,27 +64,22 @@ public final class Windows {
      * A window as Redis has it.
      *
      * @param lineage that of the servers from which its days were read; after a failover it may hold users who were lost
-     * @param digest what {@code current.lua} made of the index before its days were read, or empty
      */
-    private record Stored(String name, long count, String lineage, String entries, String digest) {
-        static final Stored NONE = new Stored("", 0, "", "", "");
+    private record Stored(String name, long count, String lineage, String entries) {
+        static final Stored NONE = new Stored("", 0, "", "");
 
         String text() {
-            return count + " " + state(lineage, entries, digest);
-        }
-
-        static String state(String lineage, String entries, String digest) {
-            return lineage + " " + entries + (digest.isEmpty() ? "" : " " + digest);
+            return count + " " + lineage + " " + entries;
         }
     }
 
     /**
      * How far a live window is up to date.
      *
-     * @param count its users in the segments that have not changed since they were counted
-     * @param changed the other segments, each with the digest to give to {@link #count}
+     * @param count its users in the segments that are up to date
+     * @param changed the other segments
      */
-    record Current(long count, Map<Integer, String> changed) {}
+    record Current(long count, List<Integer> changed) {}
 
     private final RedisCalls calls;
     private final Topology topology;
@@ -131,24 +127,25 @@ public final class Windows {
         return liveOn(app, app.today(clock)).contains(days);
     }
 
-    /** Asks about all of a live window's segments at once, and reads none of their days. */
+    /** Asks about all of a live window's segments at once, and reads no day into the service. */
     Current current(App app, EventFilter filter, Days window) {
         String name = name(filter, window);
         String months = app.calendar().periods(Period.MONTH, window).stream()
                 .map(month -> Integer.toString(DayNumbers.of(month.first()) / 100))
                 .collect(Collectors.joining(" "));
         long[] count = {0};
-        Map<Integer, String> changed = new HashMap<>();
+        List<Integer> changed = new ArrayList<>();
+        LocalDate today = app.today(clock);
         scripts.each(
                 app,
                 bitmaps.segments(app),
                 partition ->
-                        CURRENT.on(partition).arg(name).arg(topology.lineage()).arg(months),
+                        CURRENT.on(partition).arg(name).arg(topology.lineage()).arg(DayNumbers.of(window.first())).arg(DayNumbers.of(window.last())).arg(DayNumbers.of(Collections.min(List.of(today, window.last())))).arg(filter.isAny() ? 1 : 0).arg(months),
                 (found, segment) -> {
-                    if (found.type() == ResponseType.NUMBER) {
+                    if (found != null) {
                         count[0] += found.toLong();
                     } else {
-                        changed.put(segment, found.toString());
+                        changed.add(segment);
                     }
                 });
         return new Current(count[0], changed);
@@ -157,15 +154,15 @@ public final class Windows {
     /** A segment's users in some days, if those are a live window. */
     Optional<Bits> users(DayIndex index, int segment, Days days) {
         return isLive(index.app(), days) && index.of(segment).within(days).size() > FEW_DAYS
-                ? read(index, segment, days, count(index, segment, days, ""))
+                ? read(index, segment, days, count(index, segment, days))
                 : Optional.empty();
     }
 
     /** Their number, for a window that is live or about to be. */
-    OptionalLong count(DayIndex index, int segment, Days window, String digest) {
+    OptionalLong count(DayIndex index, int segment, Days window) {
         Duration left = Duration.between(
                 clock.instant(), index.app().calendar().startOf(window.last().plusDays(1)));
-        return update(index, segment, window, (left.isNegative() ? Duration.ZERO : left).plus(GRACE), digest);
+        return update(index, segment, window, (left.isNegative() ? Duration.ZERO : left).plus(GRACE));
     }
 
     /** A segment's users who were active before a day. The month's window lasts, and the day's is made from it. */
@@ -177,9 +174,9 @@ public final class Windows {
         }
         LocalDate month = days.day(days.size() - 1).withDayOfMonth(1);
         if (month.isAfter(Days.ALL.first()) && days.day(0).isBefore(month)) {
-            update(index, segment, new Days(Days.BEFORE_ALL, month.minusDays(1)), MONTH_KEPT, "");
+            update(index, segment, new Days(Days.BEFORE_ALL, month.minusDays(1)), MONTH_KEPT);
         }
-        return read(index, segment, before, update(index, segment, before, DAY_KEPT, ""));
+        return read(index, segment, before, update(index, segment, before, DAY_KEPT));
     }
 
     private Optional<Bits> read(DayIndex index, int segment, Days range, OptionalLong count) {
@@ -191,10 +188,10 @@ public final class Windows {
         return Optional.of(users).filter(read -> read.count() >= count.getAsLong());
     }
 
-    private OptionalLong update(DayIndex index, int segment, Days range, Duration kept, String digest) {
+    private OptionalLong update(DayIndex index, int segment, Days range, Duration kept) {
         try {
             for (int tries = 0; tries < MAX_TRIES; tries++) {
-                long count = tryUpdate(index, segment, range, kept, digest);
+                long count = tryUpdate(index, segment, range, kept);
                 if (count >= 0) {
                     return OptionalLong.of(count);
                 }
@@ -207,7 +204,7 @@ public final class Windows {
         return OptionalLong.empty();
     }
 
-    private long tryUpdate(DayIndex index, int segment, Days range, Duration kept, String digest) {
+    private long tryUpdate(DayIndex index, int segment, Days range, Duration kept) {
         String name = name(index.filter(), range);
         String lineage = topology.lineage();
         SegmentDays all = index.of(segment).within(range);
@@ -216,7 +213,7 @@ public final class Windows {
             stored = longestWithin(index, segment, name, lineage);
         }
         List<LocalDate> changed = all.changedSince(stored.entries()).days();
-        if (changed.isEmpty() && stored.name().equals(name) && (digest.isEmpty() || digest.equals(stored.digest()))) {
+        if (stored.entries().equals(all.entries()) && stored.name().equals(name)) {
             return stored.count();
         }
         LocalDate needed = range.first().equals(Days.BEFORE_ALL) ? LocalDate.MAX : range.first();
@@ -234,7 +231,6 @@ public final class Windows {
             for (int group = 0; group < groups.size(); group++) {
                 boolean whole = group == groups.size() - 1;
                 String entries = last && whole ? all.entries() : stored.entries();
-                String vouched = last && whole ? digest : "";
                 int partition = Position.partitionOf(segment);
                 Call call = UPDATE.on(partition)
                         .arg(index.app().prefix(partition))
@@ -244,14 +240,14 @@ public final class Windows {
                         .arg(name)
                         .arg(stored.name())
                         .arg(stored.text())
-                        .arg(Stored.state(lineage, entries, vouched))
+                        .arg(lineage + " " + entries)
                         .arg(kept.toMillis());
                 DayUnion added = new DayUnion(groups.get(group), whole ? days.rest() : Bits.empty(), false);
                 long count = calls.await(added.appendTo(call)).toLong();
                 if (count < 0) {
                     return count;
                 }
-                stored = new Stored(name, count, lineage, entries, vouched);
+                stored = new Stored(name, count, lineage, entries);
             }
         }
         return stored.count();
@@ -267,7 +263,7 @@ public final class Windows {
         String[] words = text == null ? null : text.toString().split(" ", -1);
         return words == null || !words[1].equals(lineage)
                 ? Stored.NONE
-                : new Stored(name, Long.parseLong(words[0]), lineage, words[2], words.length > 3 ? words[3] : "");
+                : new Stored(name, Long.parseLong(words[0]), lineage, words[2]);
     }
 
     /** The window to start another from: of those that begin on the same day and end earlier, the one that ends last. */

@@ -1,5 +1,12 @@
 package io.rollcall.engine.traits;
 
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.Map;
+import io.rollcall.platform.ids.Position;
 /** Codes for many users of one trait, by page. Of two for one user, the later comes later. */
 public final class CodeBatch {
     static final int PAGES = 8;

@@ -1,5 +1,8 @@
 package io.rollcall.engine.traits;
 
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.redis.Partitions;
+import io.rollcall.platform.ids.Position;
 /** One of an app's traits. Its id is random, so one that is deleted and set again sees nothing of the old one. */
 public record Trait(App app, String name, String id) {
     /** One of its values, and the number that stands for it. */

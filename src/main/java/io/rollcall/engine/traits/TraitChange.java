@@ -1,5 +1,11 @@
 package io.rollcall.engine.traits;
 
+import io.rollcall.platform.errors.BadInput;
+import io.rollcall.engine.model.Names;
+import org.jspecify.annotations.Nullable;
+import io.rollcall.platform.errors.Text;
+import io.rollcall.platform.ids.UserId;
+import static io.rollcall.platform.errors.Refusal.quote;
 /**
  * A change to one trait of a user.
  *

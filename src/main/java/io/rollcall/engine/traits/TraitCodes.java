@@ -1,5 +1,31 @@
 package io.rollcall.engine.traits;
 
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.errors.Ask;
+import java.util.function.BooleanSupplier;
+import io.rollcall.platform.redis.Call;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import io.vertx.redis.client.Command;
+import org.apache.commons.codec.digest.DigestUtils;
+import java.util.HashMap;
+import java.util.List;
+import org.apache.commons.collections4.ListUtils;
+import java.util.Map;
+import io.rollcall.engine.model.Names;
+import io.rollcall.platform.errors.NotFound;
+import java.util.Optional;
+import io.rollcall.platform.redis.Partitions;
+import io.rollcall.platform.redis.RedisCalls;
+import io.vertx.redis.client.Response;
+import io.rollcall.platform.redis.Script;
+import org.apache.commons.collections4.SetUtils;
+import jakarta.inject.Singleton;
+import java.util.SortedMap;
+import io.rollcall.platform.redis.Stamps;
+import io.rollcall.platform.app.StoreVersion;
+import java.util.TreeMap;
+import static io.rollcall.platform.errors.Refusal.quote;
 /** The names of an app's traits, and the codes of their values. {@code codes.lua} has the keys. Every method blocks. */
 @Singleton
 public final class TraitCodes {

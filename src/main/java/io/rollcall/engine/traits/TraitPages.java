@@ -1,5 +1,26 @@
 package io.rollcall.engine.traits;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import io.rollcall.engine.sets.Bits;
+import java.nio.ByteBuffer;
+import io.rollcall.platform.redis.Call;
+import io.rollcall.engine.sets.Codes;
+import java.util.Collection;
+import io.vertx.redis.client.Command;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.commons.collections4.ListUtils;
+import java.util.Map;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.redis.RedisCalls;
+import io.vertx.redis.client.Response;
+import io.rollcall.platform.redis.Script;
+import jakarta.inject.Singleton;
+import java.util.stream.Stream;
 /** Reads and writes users' codes. {@code pages.lua} has their layout. Every method blocks, and a write waits for a replica. */
 @Singleton
 public final class TraitPages {

@@ -1,5 +1,24 @@
 package io.rollcall.engine.traits;
 
+import io.rollcall.platform.app.App;
+import io.rollcall.engine.bitmap.Bitmaps;
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.sets.Codes;
+import java.util.Collection;
+import io.rollcall.platform.ids.Erasable;
+import java.util.function.IntFunction;
+import java.util.List;
+import org.apache.commons.collections4.ListUtils;
+import java.util.Map;
+import io.rollcall.platform.ids.Mergeable;
+import io.rollcall.platform.errors.NotFound;
+import org.jspecify.annotations.Nullable;
+import io.rollcall.platform.ids.Position;
+import jakarta.inject.Singleton;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import io.rollcall.engine.sets.Union;
+import io.rollcall.platform.ids.UserId;
 /** Traits as sets of users, and what becomes of them when a user is erased or merged. Methods and their functions block. */
 @Singleton
 public final class Traits implements Erasable, Mergeable {

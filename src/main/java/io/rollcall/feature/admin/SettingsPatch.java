@@ -1,5 +1,6 @@
 package io.rollcall.feature.admin;
 
+import io.rollcall.engine.traits.TraitChange;
 import static io.rollcall.platform.errors.Refusal.quote;
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,5 +1,6 @@
 package io.rollcall.feature.backup;
 
+import io.rollcall.engine.traits.TraitPages;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rollcall.engine.model.Combination;

@@ -1,5 +1,27 @@
 package io.rollcall.feature.imports;
 
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.app.Apps;
+import jakarta.ws.rs.Consumes;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import java.io.InputStream;
+import java.util.List;
+import jakarta.ws.rs.core.MediaType;
+import org.jspecify.annotations.Nullable;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import jakarta.ws.rs.POST;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import io.rollcall.platform.http.Params;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.jboss.resteasy.reactive.RestHeader;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import io.rollcall.platform.http.auth.Role;
+import jakarta.annotation.security.RolesAllowed;
+import io.rollcall.platform.files.bytes.SizeLimits;
+import io.rollcall.feature.imports.traits.TraitImports;
+import io.rollcall.feature.imports.traits.TraitOptions;
+import io.rollcall.feature.imports.traits.TraitReport;
 import jakarta.ws.rs.Path;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 

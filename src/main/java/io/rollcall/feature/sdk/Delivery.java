@@ -1,5 +1,6 @@
 package io.rollcall.feature.sdk;
 
+import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.engine.ingest.EventSource;
 import io.rollcall.engine.ingest.Intake;
 import io.rollcall.engine.journal.Event;

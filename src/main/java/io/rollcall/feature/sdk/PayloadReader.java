@@ -1,5 +1,8 @@
 package io.rollcall.feature.sdk;
 
+import io.rollcall.engine.model.Names;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;

@@ -1,5 +1,7 @@
 package io.rollcall.feature.sdk;
 
+import io.rollcall.engine.traits.changes.TraitBacklog;
+import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.engine.ingest.IngestCounters;
 import io.rollcall.engine.ingest.Intake;
 import io.rollcall.engine.model.Combinations;

@@ -1,5 +1,7 @@
 package io.rollcall.feature.sdk;
 
+import java.util.ArrayList;
+import java.util.List;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import com.fasterxml.jackson.core.JsonParser;

@@ -1,5 +1,17 @@
 package io.rollcall.feature.traits;
 
+import io.rollcall.platform.app.App;
+import java.util.Arrays;
+import io.rollcall.engine.bitmap.Bitmaps;
+import io.rollcall.engine.sets.Codes;
+import java.util.List;
+import java.util.Map;
+import io.rollcall.engine.query.SegmentExecutor;
+import jakarta.inject.Singleton;
+import io.rollcall.engine.traits.Trait;
+import io.rollcall.engine.traits.TraitCodes;
+import io.rollcall.engine.traits.TraitPages;
+import java.util.TreeMap;
 /** Counts the users who have each value of each trait. */
 @Singleton
 final class TraitCensus {

@@ -1,5 +1,22 @@
 package io.rollcall.feature.traits;
 
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import io.rollcall.platform.app.Apps;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import jakarta.ws.rs.PATCH;
+import io.rollcall.engine.query.QueryExecutor;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.jboss.resteasy.reactive.RestPath;
+import io.rollcall.platform.http.auth.Role;
+import jakarta.annotation.security.RolesAllowed;
+import io.rollcall.engine.traits.Traits;
+import io.smallrye.mutiny.Uni;
+import io.rollcall.platform.ids.UserId;
 import jakarta.ws.rs.Path;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 

@@ -1,5 +1,23 @@
 package io.rollcall.feature.traits;
 
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.errors.Conflict;
+import java.util.HashMap;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.rollcall.engine.people.Persons;
+import io.rollcall.platform.ids.Position;
+import jakarta.inject.Singleton;
+import io.rollcall.engine.traits.changes.TraitBacklog;
+import io.rollcall.engine.traits.TraitChange;
+import io.rollcall.engine.traits.TraitCodes;
+import io.rollcall.engine.traits.Traits;
+import io.rollcall.platform.ids.UserId;
+import static io.rollcall.platform.errors.Refusal.quote;
 /** One user's traits. Both methods block. */
 @Singleton
 final class UserTraits {

@@ -1,5 +1,12 @@
 package io.rollcall.feature.traits;
 
+import java.util.List;
+import java.util.Map;
+import io.rollcall.testing.RedisServer;
+import io.rollcall.testing.Service;
+import io.rollcall.testing.Settled;
+import io.rollcall.testing.TestApp;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;

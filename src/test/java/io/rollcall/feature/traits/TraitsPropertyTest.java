@@ -1,5 +1,19 @@
 package io.rollcall.feature.traits;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import io.quarkus.test.junit.QuarkusTest;
+import java.util.Set;
+import io.rollcall.testing.Settled;
+import io.rollcall.testing.TestApp;
+import io.rollcall.testing.TestClock;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,5 +1,16 @@
 package io.rollcall.feature.traits;
 
+import java.util.stream.Collectors;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.time.LocalDate;
+import java.util.Map;
+import io.quarkus.test.junit.QuarkusTest;
+import io.rollcall.testing.TestApp;
+import io.rollcall.testing.TestRedis;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;

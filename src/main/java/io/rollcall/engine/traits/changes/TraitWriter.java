@@ -1,5 +1,29 @@
 package io.rollcall.engine.traits.changes;
 
+import io.rollcall.platform.app.App;
+import java.util.function.BiConsumer;
+import io.rollcall.engine.traits.CodeBatch;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import io.rollcall.platform.ids.Dictionary;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.LinkedHashSet;
+import io.rollcall.engine.people.Links;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.redis.RedisCalls;
+import java.util.Set;
+import jakarta.inject.Singleton;
+import java.util.stream.Stream;
+import io.rollcall.engine.traits.Trait;
+import io.rollcall.engine.traits.TraitChange;
+import io.rollcall.engine.traits.TraitCodes;
+import io.rollcall.engine.traits.TraitPages;
+import java.util.TreeSet;
+import io.rollcall.platform.ids.UserId;
 /** Writes traits to Redis, for whoever an id is linked to. Every method blocks. */
 @Singleton
 public final class TraitWriter {

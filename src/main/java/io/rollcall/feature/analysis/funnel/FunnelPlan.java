@@ -1,5 +1,7 @@
 package io.rollcall.feature.analysis.funnel;
 
+import org.jspecify.annotations.Nullable;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.query.kept.KeptRange;

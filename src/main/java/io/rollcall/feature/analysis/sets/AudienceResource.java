@@ -1,5 +1,6 @@
 package io.rollcall.feature.analysis.sets;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;

@@ -1,5 +1,7 @@
 package io.rollcall.feature.analysis.sets;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;

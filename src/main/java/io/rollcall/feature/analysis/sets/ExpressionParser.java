@@ -1,5 +1,9 @@
 package io.rollcall.feature.analysis.sets;
 
+import io.rollcall.engine.query.Audience;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import io.rollcall.engine.traits.TraitCodes;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.model.EventFilter;

@@ -1,5 +1,6 @@
 package io.rollcall.feature.analysis.sets;
 
+import io.rollcall.engine.traits.Traits;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.bitmap.NamedSets;

@@ -1,5 +1,7 @@
 package io.rollcall.feature.analysis.sets;
 
+import java.util.Collections;
+import java.util.Set;
 import static io.rollcall.platform.errors.Refusal.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,5 +1,11 @@
 package io.rollcall.feature.analysis.tables;
 
+import java.util.stream.IntStream;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.rollcall.platform.http.Table;
 import io.rollcall.platform.time.Days;

@@ -1,5 +1,7 @@
 package io.rollcall.feature.analysis.tables;
 
+import org.jspecify.annotations.Nullable;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.sets.Bits;

@@ -1,5 +1,36 @@
 package io.rollcall.feature.analysis.tables;
 
+import io.rollcall.platform.app.App;
+import java.util.ArrayList;
+import io.rollcall.engine.query.Audiences;
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.query.Breakdown;
+import io.rollcall.engine.sets.Codes;
+import java.util.Collections;
+import io.rollcall.engine.days.DayIndex;
+import io.rollcall.engine.days.DayIndexes;
+import io.rollcall.engine.query.DayReader;
+import io.rollcall.platform.time.Days;
+import org.apache.commons.codec.digest.DigestUtils;
+import io.rollcall.feature.analysis.EventFilters;
+import io.rollcall.engine.fleet.Exactness;
+import io.rollcall.feature.analysis.FirstTouch;
+import java.util.function.Function;
+import java.util.HashMap;
+import io.rollcall.engine.query.JointReader;
+import java.util.List;
+import org.apache.commons.collections4.ListUtils;
+import java.time.LocalDate;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.rollcall.platform.time.Period;
+import io.rollcall.engine.query.SelectedEvents;
+import jakarta.inject.Singleton;
+import io.rollcall.engine.model.Split;
+import io.rollcall.engine.query.TagValues;
+import java.util.function.UnaryOperator;
+import io.rollcall.engine.traits.UserGroups;
 /** Makes lifecycle tables: whole, by a trait, or by the tags of each user's first day. */
 @Singleton
 final class Lifecycles {

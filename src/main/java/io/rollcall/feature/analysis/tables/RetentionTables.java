@@ -1,5 +1,14 @@
 package io.rollcall.feature.analysis.tables;
 
+import io.rollcall.engine.query.Audiences;
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.query.Breakdown;
+import io.rollcall.engine.model.EventName;
+import java.util.function.Function;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;

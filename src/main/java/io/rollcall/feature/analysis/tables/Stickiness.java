@@ -1,5 +1,9 @@
 package io.rollcall.feature.analysis.tables;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import io.rollcall.platform.http.Table;
 import java.time.LocalDate;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package io.rollcall.feature.analysis.tables;
 
+import io.rollcall.engine.query.Audience;
 import java.util.List;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;

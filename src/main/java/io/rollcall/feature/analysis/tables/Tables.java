@@ -1,5 +1,19 @@
 package io.rollcall.feature.analysis.tables;
 
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.query.Breakdown;
+import io.rollcall.engine.query.Counts;
+import io.rollcall.engine.days.DayIndex;
+import io.rollcall.engine.days.DayIndexes;
+import io.rollcall.platform.time.Days;
+import io.rollcall.engine.fleet.Exactness;
+import java.util.function.IntFunction;
+import java.util.List;
+import io.rollcall.engine.query.Measure;
+import org.jspecify.annotations.Nullable;
+import io.rollcall.engine.query.SegmentExecutor;
+import jakarta.inject.Singleton;
+import java.util.function.UnaryOperator;
 /** Makes stickiness tables, and sums any table over segments. Every method blocks. */
 @Singleton
 final class Tables {

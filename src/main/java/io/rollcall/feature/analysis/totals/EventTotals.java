@@ -1,5 +1,7 @@
 package io.rollcall.feature.analysis.totals;
 
+import io.rollcall.engine.query.Audiences;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;

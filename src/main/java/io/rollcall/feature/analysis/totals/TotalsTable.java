@@ -1,5 +1,6 @@
 package io.rollcall.feature.analysis.totals;
 
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.kept.KeptCursor;
 import io.rollcall.engine.kept.KeptIndex;
 import io.rollcall.engine.model.EventFilter;

@@ -1,5 +1,20 @@
 package io.rollcall.feature.imports.columns;
 
+import java.util.ArrayList;
+import io.rollcall.platform.errors.Ask;
+import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.files.table.ColumnNames;
+import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.files.table.InputTable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.rollcall.platform.app.NoUser;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Stream;
+import io.rollcall.engine.traits.TraitChange;
+import static io.rollcall.platform.errors.Refusal.quote;
 /**
  * The columns of a table of users' traits.
  *

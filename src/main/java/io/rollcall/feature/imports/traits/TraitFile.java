@@ -1,5 +1,31 @@
 package io.rollcall.feature.imports.traits;
 
+import java.util.Arrays;
+import io.rollcall.platform.errors.Ask;
+import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.files.table.Cells;
+import java.util.stream.Collectors;
+import io.rollcall.platform.files.table.ColumnNames;
+import io.rollcall.platform.files.table.Hints;
+import java.io.IOException;
+import io.rollcall.feature.imports.rows.IdCells;
+import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.files.table.InputTable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.rollcall.platform.app.NoUser;
+import io.rollcall.platform.files.table.NonRows;
+import org.jspecify.annotations.Nullable;
+import io.rollcall.feature.imports.rows.Place;
+import java.util.function.Predicate;
+import io.rollcall.feature.imports.columns.Preview;
+import io.rollcall.platform.files.table.Records;
+import io.rollcall.platform.errors.Rejections;
+import java.util.Set;
+import io.rollcall.feature.imports.columns.TraitColumns;
+import io.rollcall.platform.files.Upload;
+import io.rollcall.platform.ids.UserId;
 /** Reads all the tables of one upload into {@link TraitRows}, and judges the file as a whole. */
 final class TraitFile {
     private final TraitOptions options;

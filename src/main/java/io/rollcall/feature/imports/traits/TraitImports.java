@@ -1,5 +1,28 @@
 package io.rollcall.feature.imports.traits;
 
+import io.rollcall.platform.app.App;
+import io.rollcall.engine.traits.CodeBatch;
+import io.rollcall.platform.errors.Conflict;
+import java.util.HashMap;
+import java.io.IOException;
+import io.rollcall.platform.files.table.ImportWarnings;
+import java.io.InputStream;
+import java.util.stream.IntStream;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.redis.RedisCalls;
+import java.util.Set;
+import jakarta.inject.Singleton;
+import io.rollcall.platform.files.bytes.SizeLimits;
+import io.rollcall.engine.traits.Trait;
+import io.rollcall.engine.traits.changes.TraitBacklog;
+import io.rollcall.engine.traits.TraitChange;
+import io.rollcall.engine.traits.TraitCodes;
+import io.rollcall.engine.traits.TraitPages;
+import io.rollcall.engine.traits.changes.TraitWriter;
+import io.rollcall.platform.files.Upload;
 /** Sets users' traits from a file. */
 @Singleton
 public final class TraitImports {

@@ -1,5 +1,9 @@
 package io.rollcall.feature.imports.traits;
 
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 /**
  * How to read a file of traits.
  *

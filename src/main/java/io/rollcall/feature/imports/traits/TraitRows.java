@@ -1,5 +1,14 @@
 package io.rollcall.feature.imports.traits;
 
+import java.util.ArrayList;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.util.function.Consumer;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.apache.commons.io.IOUtils;
+import java.util.List;
+import io.rollcall.platform.ids.UserId;
 import java.nio.file.Path;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;

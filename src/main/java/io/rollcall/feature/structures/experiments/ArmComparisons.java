@@ -1,5 +1,7 @@
 package io.rollcall.feature.structures.experiments;
 
+import io.rollcall.engine.query.Audiences;
+import io.rollcall.engine.traits.UserGroups;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.bitmap.Bitmaps;

@@ -1,5 +1,21 @@
 package io.rollcall.feature.structures.fields;
 
+import io.rollcall.platform.app.App;
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.platform.redis.Call;
+import io.vertx.redis.client.Command;
+import io.rollcall.engine.query.ComputedSet;
+import java.util.concurrent.ConcurrentHashMap;
+import io.rollcall.feature.structures.Definition;
+import io.rollcall.platform.redis.KeyScan;
+import java.util.List;
+import io.rollcall.platform.redis.Partitions;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.redis.RedisCalls;
+import io.vertx.redis.client.Response;
+import java.util.Set;
+import jakarta.inject.Singleton;
+import io.rollcall.engine.sets.Union;
 import java.util.function.LongPredicate;
 /** Finds the users whose number in a field lies in a range, and is not 0. The terms are a name, a least and a greatest value. */
 @Singleton

@@ -1,5 +1,7 @@
 package io.rollcall.feature.structures.fields;
 
+import java.util.Arrays;
+import java.nio.ByteBuffer;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.ids.Position;
