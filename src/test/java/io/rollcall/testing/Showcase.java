@@ -1,5 +1,6 @@
 package io.rollcall.testing;
 
+import java.util.stream.Collectors;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

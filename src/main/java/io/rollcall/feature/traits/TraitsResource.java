@@ -17,6 +17,7 @@ import jakarta.annotation.security.RolesAllowed;
 import io.rollcall.engine.traits.Traits;
 import io.smallrye.mutiny.Uni;
 import io.rollcall.platform.ids.UserId;
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 import jakarta.ws.rs.Path;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
@@ -52,7 +53,7 @@ public final class TraitsResource {
     @Path("users/{user}/traits")
     @RolesAllowed(Role.WRITE)
     @Operation(summary = "Set some of a user's traits; a null removes one")
-    @RequestBody(content = @Content(example = "{\"plan\": \"pro\", \"trial\": null}"))
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, example = "{\"plan\": \"pro\", \"trial\": null}"))
     public Map<String, String> change(@RestPath String app, @RestPath String user, Map<String, JsonNode> values) {
         return users.change(apps.get(app), UserId.parse(user), values);
     }

@@ -32,12 +32,17 @@ class TraitsPropertyTest {
     private static final String NONE = "(none)";
 
     private final Random random = new Random(25);
-    private final TestApp app = TestApp.create("{\"traitsFrom\": [\"plan\"]}");
+    private TestApp app;
     private final List<String> users = IntStream.range(0, 6000)
             .mapToObj(n -> n < 3000 ? "" + 60 * n : n < 3200 ? "" + 40_000 * n : "u" + n)
             .toList();
     private final Map<String, String> plans = new HashMap<>();
     private final Set<String> active = new HashSet<>();
+
+    @BeforeEach
+    void create() {
+        app = TestApp.create("{\"traitsFrom\": [\"plan\"]}");
+    }
 
     @Test
     void filtersAndSplitsEqualPlainSetsThroughChangesRemovalsAndMerges() {

@@ -26,7 +26,12 @@ class TraitsTest {
     private static final LocalDate DAY = LocalDate.parse("2026-03-02");
     private static final String RANGE = "from=2026-03-02&to=2026-03-03";
 
-    private final TestApp app = TestApp.create("{\"traitsFrom\": [\"plan\", \"source\"]}");
+    private TestApp app;
+
+    @BeforeEach
+    void create() {
+        app = TestApp.create("{\"traitsFrom\": [\"plan\", \"source\"]}");
+    }
 
     @Test
     void traitsAreSetChangedAndRemovedAndMakeNobodyActive() {

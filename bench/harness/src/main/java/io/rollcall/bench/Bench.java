@@ -68,7 +68,7 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "SCENARIO",
             description =
                     "shop (or its parts: year, idle, extremes), journeys, million, live (traffic, sdks, checks), history, kinds, counts, series,"
-                            + " peers, funnel, writes (requests, checks, batches), lists, leaders, filters, sizes, scale, archive, cluster, startup,"
+                            + " peers, funnel, download, traits, writes (requests, checks, batches), lists, leaders, filters, sizes, scale, archive, cluster, startup,"
                             + " soak. Default: all but soak")
     List<String> named = new ArrayList<>();
 
@@ -87,6 +87,8 @@ public final class Bench implements Callable<Integer> {
         scenarios.put("series", new Series());
         scenarios.put("peers", new Peers());
         scenarios.put("funnel", new Funnels());
+        scenarios.put("download", new Download());
+        scenarios.put("traits", new Traits());
         scenarios.put("requests", new Requests());
         scenarios.put("batches", new Batches());
         scenarios.put("uuids", new NewUuids());

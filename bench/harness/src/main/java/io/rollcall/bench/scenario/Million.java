@@ -56,7 +56,7 @@ public final class Million implements Scenario {
                 month.questionMillis(),
                 base,
                 below.questionMillis(),
-                NO_CLIFF);
+                Target.atMost(2));
     }
 
     /** Each month imports some users, and sends a quarter as many live. */

@@ -81,7 +81,8 @@ public final class ShopYear implements Scenario {
                 for (ShopQuestion question : ShopQuestion.journeys(today)) {
                     run.attempt(at(question.name()), () -> ask(question, app, redis, table, 1));
                 }
-                run.attempt(at("Downloading an audience of all"), () -> download(app, table));
+                String download = at("Downloading an audience of all");
+ run.attempt(download, () -> Download.race(run, download, app, table, Target.NONE));
                 run.attempt(at("`GET A`"), () -> describe(app, redis));
                 return new Cost(importAgain(rollcall, csv), megabytes);
             } finally {
@@ -97,15 +98,6 @@ public final class ShopYear implements Scenario {
             Target target = Target.atMost(Math.max(mostTimes, FAST_ENOUGH_MILLIS / millis[1]));
             run.report.ratio(at(question.name()), Unit.MILLIS, millis[0], "DuckDB", millis[1], target);
             run.report.figure("… Redis commands, the first time", Unit.COUNT, (double) commands, ifFirst(COMMANDS));
-        }
-
-        private void download(Http app, ShopTable table) throws Exception {
-            app.send("PUT", "/audiences/all", "{\"active\": {}}");
-            double[] millis = run.race.answers(
-                    () -> app.text("/audiences/all/members").lines().skip(1).collect(toSet()),
-                    () -> table.figures("SELECT DISTINCT id, 1 FROM events").keySet());
-            run.report.ratio(
-                    at("Downloading an audience of all"), Unit.MILLIS, millis[0], "DuckDB", millis[1], Target.NONE);
         }
 
         private void describe(Http app, Redis redis) throws Exception {
