@@ -115,13 +115,14 @@ x-parameters:
   timeZone: A time zone such as Europe/Paris. The app's if left out.
   month: A month such as 2026-12.
   event: An event's name. Any activity if left out.
-  returnEvent: The event that counts as a return.
+  returnEvent: The event that counts as a return, or * for any.
   flag: A flag's name. In a question, only its present users are counted.
+  trait: Only the users who have this trait now, such as plan:pro. Repeat it for any of several values.
   tag: Only events with this tag, such as platform:ios.
   audience: Only the users of this saved audience.
   exclude: All but the users of this saved audience.
   cohortTag: Only users whose cohort event had this tag, such as source:ads, however they come back.
-  by: A tag's name, to split the count by its values.
+  by: A tag's name, event, or a trait as in trait:plan, to split the answer by its values.
   window: rolling (default) or calendar.
   metric: dau, wau or mau.
   minDays: The fewest active days, or all. 1 if left out.

@@ -1,5 +1,6 @@
 package io.rollcall.feature.traits;
 
+import org.junit.jupiter.api.BeforeEach;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.stream.Collectors;

@@ -1,5 +1,6 @@
 package io.rollcall.feature.traits;
 
+import org.junit.jupiter.api.BeforeEach;
 import java.util.stream.Collectors;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;

@@ -1,5 +1,7 @@
 package io.rollcall.bench;
 
+import io.rollcall.bench.scenario.Download;
+import io.rollcall.bench.scenario.Traits;
 import io.rollcall.bench.rig.Options;
 import io.rollcall.bench.rig.Race;
 import io.rollcall.bench.scenario.Archive;

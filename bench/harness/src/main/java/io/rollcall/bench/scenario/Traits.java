@@ -1,5 +1,19 @@
 package io.rollcall.bench.scenario;
 
+import io.rollcall.bench.data.Bodies;
+import io.rollcall.bench.rig.Http;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import io.rollcall.bench.data.PlainDays;
+import io.rollcall.bench.data.Population;
+import io.rollcall.bench.rig.Race;
+import io.rollcall.bench.rig.Redis;
+import io.rollcall.bench.data.Scatter;
+import io.rollcall.bench.rig.Service;
+import io.rollcall.bench.report.Target;
+import io.rollcall.bench.report.Unit;
 /** Today's MAU by a trait of five values beside that by a flag, the trait's size, and a file of traits beside an import. */
 public final class Traits implements Scenario {
     private static final int MONTH = 30;
