@@ -1,6 +1,5 @@
 package io.rollcall.testing;
 
-import java.util.stream.Collectors;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -19,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -66,10 +66,13 @@ public record Showcase(TestApp app, QuickClient client) {
                  {"user": "user-1", "time": "2025-03-30T11:00:00Z", "event": "buy", "amount": -5, "currency": "EUR"},
                  {"time": "2025-03-31", "event": "buy", "amount": 0.000001, "currency": "EUR"}]""");
         USERS.forEach(user -> send("PATCH users/" + encode(user) + "/traits", "{\"plan\": \"pro\"}"));
-        upload("POST", "traits", IntStream.range(1000, 3000)
-                .mapToObj(user -> user + (user % 3 == 0 ? ",pro" : ",free"))
-                .collect(Collectors.joining("\n", "user,plan\n", ""))
-                .getBytes(UTF_8));
+        upload(
+                "POST",
+                "traits",
+                IntStream.range(1000, 3000)
+                        .mapToObj(user -> user + (user % 3 == 0 ? ",pro" : ",free"))
+                        .collect(Collectors.joining("\n", "user,plan\n", ""))
+                        .getBytes(UTF_8));
         send("PUT audiences/staff", "{\"users\": [42, \"user-1\", \"never seen\"]}");
         send(
                 "PUT audiences/buyers:2025",

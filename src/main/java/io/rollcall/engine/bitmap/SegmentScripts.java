@@ -1,6 +1,5 @@
 package io.rollcall.engine.bitmap;
 
-import org.jspecify.annotations.Nullable;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Call;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a script over many segments in few calls, since a call costs far more than a small command inside one. */
 @Singleton
@@ -35,7 +35,8 @@ public final class SegmentScripts {
      * @param start begins a call on a partition. The prefix and number of some segments of its lane are added, and the
      *     script answers with an item for each, or for the first few
      */
-    public void each(App app, List<Integer> segments, IntFunction<Call> start, ObjIntConsumer<@Nullable Response> reader) {
+    public void each(
+            App app, List<Integer> segments, IntFunction<Call> start, ObjIntConsumer<@Nullable Response> reader) {
         Collection<List<Integer>> left = segments.stream()
                 .collect(Collectors.groupingBy(segment -> topology.laneOf(Position.partitionOf(segment))))
                 .values();

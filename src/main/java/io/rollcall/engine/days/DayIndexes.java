@@ -1,6 +1,5 @@
 package io.rollcall.engine.days;
 
-import java.util.Objects;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.bitmap.SegmentScripts;
 import io.rollcall.engine.model.EventFilter;
@@ -19,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;

@@ -1,17 +1,15 @@
 package io.rollcall.engine.query;
 
-import java.util.ArrayList;
-import io.rollcall.platform.errors.BadInput;
-import java.util.function.IntFunction;
-import java.util.Map;
-import java.util.TreeMap;
 import static io.rollcall.platform.errors.Refusal.quote;
-import io.rollcall.engine.bitmap.Bitmap;
-import io.rollcall.engine.bitmap.Bitmaps;
+
 import io.rollcall.engine.sets.Bits;
-import io.rollcall.platform.app.App;
+import io.rollcall.platform.errors.BadInput;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

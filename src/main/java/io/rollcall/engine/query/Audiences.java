@@ -1,20 +1,20 @@
 package io.rollcall.engine.query;
 
-import java.util.ArrayList;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
+import io.rollcall.engine.bitmap.NamedSets;
 import io.rollcall.engine.sets.Bits;
-import java.util.function.IntFunction;
-import io.rollcall.platform.errors.NotFound;
-import org.jspecify.annotations.Nullable;
 import io.rollcall.engine.traits.Traits;
 import io.rollcall.engine.traits.UserGroups;
-import io.rollcall.engine.bitmap.NamedSets;
 import io.rollcall.platform.app.App;
+import io.rollcall.platform.errors.NotFound;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the sets that a request narrows its question by. Every method blocks. */
 @Singleton

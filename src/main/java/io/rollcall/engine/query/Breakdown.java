@@ -1,9 +1,9 @@
 package io.rollcall.engine.query;
 
-import io.rollcall.engine.traits.UserGroups;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.model.Split;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.platform.errors.BadInput;
 import java.util.Arrays;
 import java.util.Collections;

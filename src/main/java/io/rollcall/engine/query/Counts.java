@@ -1,14 +1,12 @@
 package io.rollcall.engine.query;
 
-import java.util.Set;
-import io.rollcall.engine.traits.UserGroups;
-import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.days.SliceReader;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
@@ -16,6 +14,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -67,12 +66,10 @@ public final class Counts {
             return OptionalLong.empty();
         }
         Windows.Current current = windows.current(app, filter, window);
-        DayIndex changed = indexes.askedIn(
-                app, filter, window, current.changed());
+        DayIndex changed = indexes.askedIn(app, filter, window, current.changed());
         Measure measure = Measure.of(window, 1);
         long[] others = segments.sum(measure.key(), List.of(changed), 1, segment -> {
-            OptionalLong count =
-                    windows.count(changed, segment, window);
+            OptionalLong count = windows.count(changed, segment, window);
             return count.isPresent() ? new long[] {count.getAsLong()} : ofEveryone(changed, segment, measure);
         });
         return OptionalLong.of(current.count() + others[0]);
@@ -95,7 +92,8 @@ public final class Counts {
         if (by == null) {
             return Breakdown.unsplit(measure(index, measure, audience));
         }
-        return audiences.groups(index.app(), by)
+        return audiences
+                .groups(index.app(), by)
                 .map(groups -> split(index, measure, audience, by, groups))
                 .orElseGet(() -> split(index, measure, audience, by));
     }

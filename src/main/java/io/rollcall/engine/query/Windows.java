@@ -1,6 +1,5 @@
 package io.rollcall.engine.query;
 
-import java.util.Collections;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.bitmap.SegmentScripts;
@@ -21,16 +20,14 @@ import io.rollcall.platform.time.Days;
 import io.rollcall.platform.time.Period;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
-import io.vertx.redis.client.ResponseType;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
@@ -139,8 +136,14 @@ public final class Windows {
         scripts.each(
                 app,
                 bitmaps.segments(app),
-                partition ->
-                        CURRENT.on(partition).arg(name).arg(topology.lineage()).arg(DayNumbers.of(window.first())).arg(DayNumbers.of(window.last())).arg(DayNumbers.of(Collections.min(List.of(today, window.last())))).arg(filter.isAny() ? 1 : 0).arg(months),
+                partition -> CURRENT.on(partition)
+                        .arg(name)
+                        .arg(topology.lineage())
+                        .arg(DayNumbers.of(window.first()))
+                        .arg(DayNumbers.of(window.last()))
+                        .arg(DayNumbers.of(Collections.min(List.of(today, window.last()))))
+                        .arg(filter.isAny() ? 1 : 0)
+                        .arg(months),
                 (found, segment) -> {
                     if (found != null) {
                         count[0] += found.toLong();

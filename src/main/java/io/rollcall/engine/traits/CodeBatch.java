@@ -1,12 +1,13 @@
 package io.rollcall.engine.traits;
 
-import java.util.Arrays;
+import io.rollcall.platform.ids.Position;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.Map;
-import io.rollcall.platform.ids.Position;
+import java.util.stream.IntStream;
+
 /** Codes for many users of one trait, by page. Of two for one user, the later comes later. */
 public final class CodeBatch {
     static final int PAGES = 8;
@@ -38,7 +39,8 @@ public final class CodeBatch {
 
         /** A plane of the users, and then the planes of their codes. */
         byte[] planes() {
-            int highest = IntStream.range(0, size).map(n -> code(entries, n)).max().orElse(0);
+            int highest =
+                    IntStream.range(0, size).map(n -> code(entries, n)).max().orElse(0);
             int count = Integer.SIZE - Integer.numberOfLeadingZeros(highest | 1);
             byte[] planes = new byte[(1 + count) * PLANE_BYTES];
             for (int n = size - 1; n >= 0; n--) {

@@ -1,18 +1,21 @@
 package io.rollcall.engine.traits;
 
-import io.rollcall.platform.errors.BadInput;
+import static io.rollcall.platform.errors.Refusal.quote;
+
 import io.rollcall.engine.model.Names;
-import org.jspecify.annotations.Nullable;
+import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Text;
 import io.rollcall.platform.ids.UserId;
-import static io.rollcall.platform.errors.Refusal.quote;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A change to one trait of a user.
  *
  * @param value null removes the trait
  * @param once whether it holds only for a user who lacks the trait
  */
-public record TraitChange(UserId user, String name, @Nullable String value, boolean once) {
+public record TraitChange(
+        UserId user, String name, @Nullable String value, boolean once) {
     private static final int MAX_BYTES = 128;
 
     public TraitChange {
@@ -23,8 +26,9 @@ public record TraitChange(UserId user, String name, @Nullable String value, bool
     /** A name in its one spelling. */
     public static String checkedName(String name) {
         if (name.contains(":")) {
-            throw new BadInput("trait %s has a colon in its name, so trait=name:value could not ask for it; use another name"
-                    .formatted(quote(name)));
+            throw new BadInput(
+                    "trait %s has a colon in its name, so trait=name:value could not ask for it; use another name"
+                            .formatted(quote(name)));
         }
         return Names.composed(Text.bounded("a trait's name", name, MAX_BYTES));
     }

@@ -1,31 +1,33 @@
 package io.rollcall.engine.traits;
 
-import io.rollcall.platform.app.App;
-import io.rollcall.platform.errors.Ask;
-import java.util.function.BooleanSupplier;
-import io.rollcall.platform.redis.Call;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import io.vertx.redis.client.Command;
-import org.apache.commons.codec.digest.DigestUtils;
-import java.util.HashMap;
-import java.util.List;
-import org.apache.commons.collections4.ListUtils;
-import java.util.Map;
+import static io.rollcall.platform.errors.Refusal.quote;
+
 import io.rollcall.engine.model.Names;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.app.StoreVersion;
+import io.rollcall.platform.errors.Ask;
 import io.rollcall.platform.errors.NotFound;
-import java.util.Optional;
+import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
-import io.vertx.redis.client.Response;
 import io.rollcall.platform.redis.Script;
-import org.apache.commons.collections4.SetUtils;
-import jakarta.inject.Singleton;
-import java.util.SortedMap;
 import io.rollcall.platform.redis.Stamps;
-import io.rollcall.platform.app.StoreVersion;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Response;
+import jakarta.inject.Singleton;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import static io.rollcall.platform.errors.Refusal.quote;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.SetUtils;
+
 /** The names of an app's traits, and the codes of their values. {@code codes.lua} has the keys. Every method blocks. */
 @Singleton
 public final class TraitCodes {
@@ -72,8 +74,8 @@ public final class TraitCodes {
     }
 
     public Optional<String> value(Trait.Code code) {
-        return Optional.ofNullable(
-                        calls.await(Call.of(Command.HGET, code.trait().valuesKey()).arg(":" + code.number())))
+        return Optional.ofNullable(calls.await(
+                        Call.of(Command.HGET, code.trait().valuesKey()).arg(":" + code.number())))
                 .map(Response::toString);
     }
 
@@ -82,7 +84,9 @@ public final class TraitCodes {
         Map<String, Integer> known = new HashMap<>();
         for (List<String> some : ListUtils.partition(List.copyOf(values), VALUES_AT_ONCE)) {
             Call call = Call.of(Command.HMGET, trait.valuesKey());
-            some.stream().map(Names::composed).forEach(value -> call.arg("=" + value).arg("-" + digest(value)));
+            some.stream()
+                    .map(Names::composed)
+                    .forEach(value -> call.arg("=" + value).arg("-" + digest(value)));
             Response found = calls.await(call);
             for (int i = 0; i < some.size(); i++) {
                 Response code = found.get(2 * i);
@@ -99,7 +103,9 @@ public final class TraitCodes {
         Map<String, Trait> traits = all(app).stream().collect(Collectors.toMap(Trait::name, trait -> trait));
         if (SetUtils.union(traits.keySet(), values.keySet()).size() > MAX_TRAITS) {
             return Optional.of("an app has at most %d traits; delete some to make room for %s"
-                    .formatted(MAX_TRAITS, Ask.listed(List.copyOf(SetUtils.difference(values.keySet(), traits.keySet())))));
+                    .formatted(
+                            MAX_TRAITS,
+                            Ask.listed(List.copyOf(SetUtils.difference(values.keySet(), traits.keySet())))));
         }
         for (var wanted : values.entrySet()) {
             Trait trait = traits.get(wanted.getKey());
@@ -108,7 +114,9 @@ public final class TraitCodes {
                     : calls.await(Call.of(Command.HGET, trait.valuesKey()).arg("count"));
             long count = wanted.getValue().size() + (held == null ? 0 : held.toLong());
             if (trait != null && count > MAX_VALUES) {
-                count -= known(trait, wanted.getValue()).values().stream().filter(code -> code > 0).count();
+                count -= known(trait, wanted.getValue()).values().stream()
+                        .filter(code -> code > 0)
+                        .count();
             }
             if (count > MAX_VALUES) {
                 return Optional.of(noRoom(wanted.getKey()));
@@ -133,7 +141,9 @@ public final class TraitCodes {
             for (int i = 0; reply != null && i < some.size(); i++) {
                 Response code = reply.get(i + 1);
                 if (code != null) {
-                    codes.put(some.get(i), new Trait.Code(new Trait(app, name, reply.get(0).toString()), code.toInteger()));
+                    codes.put(
+                            some.get(i),
+                            new Trait.Code(new Trait(app, name, reply.get(0).toString()), code.toInteger()));
                 }
             }
         }

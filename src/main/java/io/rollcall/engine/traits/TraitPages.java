@@ -1,26 +1,27 @@
 package io.rollcall.engine.traits;
 
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.sets.Codes;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.redis.Call;
+import io.rollcall.platform.redis.RedisCalls;
+import io.rollcall.platform.redis.Script;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Response;
+import jakarta.inject.Singleton;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.rollcall.engine.sets.Bits;
-import java.nio.ByteBuffer;
-import io.rollcall.platform.redis.Call;
-import io.rollcall.engine.sets.Codes;
 import java.util.Collection;
-import io.vertx.redis.client.Command;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.commons.collections4.ListUtils;
 import java.util.Map;
-import io.rollcall.platform.ids.Position;
-import io.rollcall.platform.redis.RedisCalls;
-import io.vertx.redis.client.Response;
-import io.rollcall.platform.redis.Script;
-import jakarta.inject.Singleton;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
+
 /** Reads and writes users' codes. {@code pages.lua} has their layout. Every method blocks, and a write waits for a replica. */
 @Singleton
 public final class TraitPages {
@@ -57,12 +58,14 @@ public final class TraitPages {
         Codes.Builder codes = new Codes.Builder();
         List<ByteBuffer> planes = new ArrayList<>();
         for (int page = CodeBatch.PAGES - 1; page >= 0; page--) {
-            byte[] bytes = pages.get(page) == null ? new byte[0] : pages.get(page).toBytes();
+            byte[] bytes =
+                    pages.get(page) == null ? new byte[0] : pages.get(page).toBytes();
             for (int n = 0; n < bytes.length / CodeBatch.PLANE_BYTES; n++) {
                 if (n == planes.size()) {
                     planes.add(ByteBuffer.allocate((page + 1) * CodeBatch.PLANE_BYTES));
                 }
-                planes.get(n).put(page * CodeBatch.PLANE_BYTES, bytes, n * CodeBatch.PLANE_BYTES, CodeBatch.PLANE_BYTES);
+                planes.get(n)
+                        .put(page * CodeBatch.PLANE_BYTES, bytes, n * CodeBatch.PLANE_BYTES, CodeBatch.PLANE_BYTES);
             }
             int listed = bytes.length < CodeBatch.PLANE_BYTES ? bytes.length / CodeBatch.ENTRY_BYTES : 0;
             for (int n = 0; n < listed; n++) {
@@ -97,7 +100,9 @@ public final class TraitPages {
     public void write(Trait trait, CodeBatch batch, boolean once) {
         send(batch, page -> {
             Stream<Call> writes = once || page.size() <= MAX_LISTED
-                    ? entriesOf(page).map(entries -> call(WRITE, trait, page).arg(entries).arg(once ? 1 : 0))
+                    ? entriesOf(page)
+                            .map(entries ->
+                                    call(WRITE, trait, page).arg(entries).arg(once ? 1 : 0))
                     : Stream.of(overlay(trait, page));
             return writes.map(call -> call.arg(trait.app().prefix(Position.partitionOf(page.segment)))
                     .arg(page.segment));
@@ -106,11 +111,14 @@ public final class TraitPages {
 
     /** Takes codes from the users who still have them, even at {@code maxmemory}. */
     void clear(Trait trait, CodeBatch batch) {
-        send(batch, page -> entriesOf(page).map(entries -> call(CLEAR, trait, page).arg(entries)));
+        send(
+                batch,
+                page -> entriesOf(page).map(entries -> call(CLEAR, trait, page).arg(entries)));
     }
 
     void delete(Trait trait, List<Integer> segments) {
-        segments.forEach(segment -> calls.await(onPages(Command.UNLINK, trait, segment).irreplaceable()));
+        segments.forEach(
+                segment -> calls.await(onPages(Command.UNLINK, trait, segment).irreplaceable()));
         calls.replicated().await().indefinitely();
     }
 

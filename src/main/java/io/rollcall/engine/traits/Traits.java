@@ -1,24 +1,25 @@
 package io.rollcall.engine.traits;
 
-import io.rollcall.platform.app.App;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.Codes;
-import java.util.Collection;
-import io.rollcall.platform.ids.Erasable;
-import java.util.function.IntFunction;
-import java.util.List;
-import org.apache.commons.collections4.ListUtils;
-import java.util.Map;
-import io.rollcall.platform.ids.Mergeable;
+import io.rollcall.engine.sets.Union;
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.NotFound;
-import org.jspecify.annotations.Nullable;
+import io.rollcall.platform.ids.Erasable;
+import io.rollcall.platform.ids.Mergeable;
 import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.ids.UserId;
 import jakarta.inject.Singleton;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import io.rollcall.engine.sets.Union;
-import io.rollcall.platform.ids.UserId;
+import java.util.function.IntFunction;
+import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
+
 /** Traits as sets of users, and what becomes of them when a user is erased or merged. Methods and their functions block. */
 @Singleton
 public final class Traits implements Erasable, Mergeable {
@@ -52,7 +53,9 @@ public final class Traits implements Erasable, Mergeable {
     /** A refusal for the name, or for each of the values, that the app has never seen. */
     public List<NotFound> unknown(App app, String name, Collection<String> values) {
         return codes.find(app, name)
-                .map(trait -> ListUtils.removeAll(values, codes.known(trait, values).keySet()).stream()
+                .map(trait -> ListUtils.removeAll(
+                                values, codes.known(trait, values).keySet())
+                        .stream()
                         .map(value -> TraitCodes.unknown(app, name + ":" + value))
                         .toList())
                 .orElseGet(() -> List.of(TraitCodes.unknown(app, name)));
@@ -78,7 +81,8 @@ public final class Traits implements Erasable, Mergeable {
     public SortedMap<String, String> of(App app, Position user) {
         SortedMap<String, String> traits = new TreeMap<>();
         codesOf(app, user)
-                .forEach(code -> codes.value(code).ifPresent(value -> traits.put(code.trait().name(), value)));
+                .forEach(code -> codes.value(code)
+                        .ifPresent(value -> traits.put(code.trait().name(), value)));
         return traits;
     }
 

@@ -1,18 +1,19 @@
 package io.rollcall.engine.traits;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.rollcall.engine.model.Split;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.Codes;
-import java.util.Collections;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.apache.commons.collections4.ListUtils;
-import java.util.Map;
-import io.rollcall.engine.model.Split;
-import java.util.function.UnaryOperator;
 import io.rollcall.engine.sets.Union;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.commons.collections4.ListUtils;
+
 /** A split in which every user is in exactly one group. The last is that of the users with no value. */
 public final class UserGroups {
     private final List<String> names;

@@ -1,11 +1,11 @@
 package io.rollcall.feature.admin;
 
-import io.rollcall.engine.traits.TraitChange;
 import static io.rollcall.platform.errors.Refusal.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rollcall.engine.model.Tag;
+import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.platform.app.AppSettings;
 import io.rollcall.platform.app.AppSettings.MakeUpActivity;
 import io.rollcall.platform.errors.BadInput;

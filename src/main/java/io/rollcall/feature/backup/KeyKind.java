@@ -1,10 +1,10 @@
 package io.rollcall.feature.backup;
 
-import io.rollcall.engine.traits.TraitPages;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.people.Links;
+import io.rollcall.engine.traits.TraitPages;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.time.DayNumbers;
 import io.rollcall.platform.time.Days;

@@ -1,12 +1,12 @@
 package io.rollcall.feature.sdk;
 
-import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.engine.ingest.EventSource;
 import io.rollcall.engine.ingest.Intake;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.journal.IdLink;
 import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.Combinations;
+import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Rejections;

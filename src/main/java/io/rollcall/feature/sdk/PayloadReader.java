@@ -1,14 +1,12 @@
 package io.rollcall.feature.sdk;
 
-import io.rollcall.engine.model.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.rollcall.engine.model.Names;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.TooLarge;
 import io.rollcall.platform.http.body.JsonMistakes;
@@ -19,6 +17,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks some fields out of a body in one pass, and skips all else undecoded. The messages are judged only afterwards,

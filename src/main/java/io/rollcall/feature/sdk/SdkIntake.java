@@ -1,10 +1,10 @@
 package io.rollcall.feature.sdk;
 
-import io.rollcall.engine.traits.changes.TraitBacklog;
-import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.engine.ingest.IngestCounters;
 import io.rollcall.engine.ingest.Intake;
 import io.rollcall.engine.model.Combinations;
+import io.rollcall.engine.traits.TraitCodes;
+import io.rollcall.engine.traits.changes.TraitBacklog;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppSettings;
 import io.rollcall.platform.app.Apps;
@@ -100,12 +100,14 @@ final class SdkIntake {
     }
 
     private Uni<Delivery> record(App app, SdkFormat format, Delivery delivery) {
-        return intake.take(app, delivery).call(() -> recordTraits(app, delivery)).map(outcome -> {
-            delivery.settle(outcome);
-            counters.rejected(delivery.count(Fate.REJECTED));
-            counters.skipped(delivery.count(Fate.NO_USER) + (long) delivery.count(Fate.CRAWLER));
-            monitor.taken(format.vendor(), app.name(), delivery);
-            return delivery;
-        });
+        return intake.take(app, delivery)
+                .call(() -> recordTraits(app, delivery))
+                .map(outcome -> {
+                    delivery.settle(outcome);
+                    counters.rejected(delivery.count(Fate.REJECTED));
+                    counters.skipped(delivery.count(Fate.NO_USER) + (long) delivery.count(Fate.CRAWLER));
+                    monitor.taken(format.vendor(), app.name(), delivery);
+                    return delivery;
+                });
     }
 }

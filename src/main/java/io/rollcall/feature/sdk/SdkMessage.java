@@ -1,13 +1,13 @@
 package io.rollcall.feature.sdk;
 
-import java.util.ArrayList;
-import java.util.List;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rollcall.platform.errors.BadInput;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The wanted fields of one JSON object, as text. Its slots are the {@link SdkField}s, and then the paths that the app names. */

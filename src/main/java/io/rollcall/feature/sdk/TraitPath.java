@@ -1,6 +1,7 @@
 package io.rollcall.feature.sdk;
 
 import org.jspecify.annotations.Nullable;
+
 /** What a vendor's message does to the traits that it has at some path. */
 enum TraitPath {
     SET,

@@ -1,17 +1,18 @@
 package io.rollcall.feature.traits;
 
-import io.rollcall.platform.app.App;
-import java.util.Arrays;
 import io.rollcall.engine.bitmap.Bitmaps;
-import io.rollcall.engine.sets.Codes;
-import java.util.List;
-import java.util.Map;
 import io.rollcall.engine.query.SegmentExecutor;
-import jakarta.inject.Singleton;
+import io.rollcall.engine.sets.Codes;
 import io.rollcall.engine.traits.Trait;
 import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.engine.traits.TraitPages;
+import io.rollcall.platform.app.App;
+import jakarta.inject.Singleton;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+
 /** Counts the users who have each value of each trait. */
 @Singleton
 final class TraitCensus {
@@ -36,7 +37,9 @@ final class TraitCensus {
             int size = values.keySet().stream().reduce(0, Math::max) + 1;
             long[] users = executor.sum(segments, size, segment -> {
                 Codes held = pages.read(trait, segment);
-                return Arrays.stream(Arrays.copyOf(held.counts(held.any()), size)).asLongStream().toArray();
+                return Arrays.stream(Arrays.copyOf(held.counts(held.any()), size))
+                        .asLongStream()
+                        .toArray();
             });
             Map<String, Long> byValue = new TreeMap<>();
             values.forEach((code, value) -> byValue.merge(value, users[code], Long::sum));

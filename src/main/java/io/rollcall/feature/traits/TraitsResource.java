@@ -1,25 +1,28 @@
 package io.rollcall.feature.traits;
 
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rollcall.engine.query.QueryExecutor;
+import io.rollcall.engine.traits.Traits;
 import io.rollcall.platform.app.Apps;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
+import io.rollcall.platform.http.auth.Role;
+import io.rollcall.platform.ids.UserId;
+import io.smallrye.mutiny.Uni;
+import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
-import com.fasterxml.jackson.databind.JsonNode;
+import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.Path;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import jakarta.ws.rs.PATCH;
-import io.rollcall.engine.query.QueryExecutor;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
-import org.jboss.resteasy.reactive.RestPath;
-import io.rollcall.platform.http.auth.Role;
-import jakarta.annotation.security.RolesAllowed;
-import io.rollcall.engine.traits.Traits;
-import io.smallrye.mutiny.Uni;
-import io.rollcall.platform.ids.UserId;
-import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
-import jakarta.ws.rs.Path;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/v1/apps/{app}")
 @Tag(name = "Traits")
@@ -53,8 +56,13 @@ public final class TraitsResource {
     @Path("users/{user}/traits")
     @RolesAllowed(Role.WRITE)
     @Operation(summary = "Set some of a user's traits; a null removes one")
-    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, example = "{\"plan\": \"pro\", \"trial\": null}"))
-    public Map<String, String> change(@RestPath String app, @RestPath String user, Map<String, JsonNode> values) {
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = APPLICATION_JSON,
+                            schema = @Schema(type = SchemaType.OBJECT),
+                            example = "{\"plan\": \"pro\", \"trial\": null}"))
+    public Map<String, String> change(@RestPath String app, @RestPath String user, JsonNode values) {
         return users.change(apps.get(app), UserId.parse(user), values);
     }
 

@@ -1,23 +1,25 @@
 package io.rollcall.feature.traits;
 
-import io.rollcall.platform.app.App;
-import io.rollcall.platform.errors.BadInput;
-import io.rollcall.platform.errors.Conflict;
-import java.util.HashMap;
+import static io.rollcall.platform.errors.Refusal.quote;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.rollcall.engine.people.Persons;
-import io.rollcall.platform.ids.Position;
-import jakarta.inject.Singleton;
-import io.rollcall.engine.traits.changes.TraitBacklog;
 import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.engine.traits.Traits;
+import io.rollcall.engine.traits.changes.TraitBacklog;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.errors.Conflict;
+import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
-import static io.rollcall.platform.errors.Refusal.quote;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** One user's traits. Both methods block. */
 @Singleton
 final class UserTraits {
@@ -40,15 +42,20 @@ final class UserTraits {
     }
 
     /** Gives the user's traits afterwards. */
-    Map<String, String> change(App app, UserId user, Map<String, JsonNode> values) {
-        List<TraitChange> changes = values.entrySet().stream()
+    Map<String, String> change(App app, UserId user, JsonNode values) {
+        if (!values.isObject()) {
+            throw new BadInput("the body is no JSON object; send traits like {\"plan\": \"pro\"}");
+        }
+        List<TraitChange> changes = values.propertyStream()
                 .map(entry -> new TraitChange(user, entry.getKey(), text(entry.getKey(), entry.getValue()), false))
                 .toList();
         if (changes.size() > TraitCodes.MAX_TRAITS) {
-            throw new BadInput("the body names %d traits, and an app has at most %d".formatted(changes.size(), TraitCodes.MAX_TRAITS));
+            throw new BadInput("the body names %d traits, and an app has at most %d"
+                    .formatted(changes.size(), TraitCodes.MAX_TRAITS));
         }
         Map<String, List<String>> set = new HashMap<>();
-        changes.forEach(change -> Optional.ofNullable(change.value()).ifPresent(value -> set.put(change.name(), List.of(value))));
+        changes.forEach(change ->
+                Optional.ofNullable(change.value()).ifPresent(value -> set.put(change.name(), List.of(value))));
         codes.objection(app, set).ifPresent(why -> {
             throw new Conflict(why + ". Nothing was changed");
         });
@@ -63,10 +70,11 @@ final class UserTraits {
         return position == null ? Map.of() : traits.of(app, position);
     }
 
-    private static @Nullable String text(String name, @Nullable JsonNode value) {
-        if (value != null && value.isContainerNode()) {
-            throw new BadInput("trait %s is an object or array; give one value, or null to remove it".formatted(quote(name)));
+    private static @Nullable String text(String name, JsonNode value) {
+        if (value.isContainerNode()) {
+            throw new BadInput(
+                    "trait %s is an object or array; give one value, or null to remove it".formatted(quote(name)));
         }
-        return value == null || value.isNull() ? null : value.asText();
+        return value.isNull() ? null : value.asText();
     }
 }

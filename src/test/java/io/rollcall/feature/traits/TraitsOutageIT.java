@@ -1,22 +1,17 @@
 package io.rollcall.feature.traits;
 
-import java.util.List;
-import java.util.Map;
+import static io.rollcall.testing.TestApp.assertProblem;
+import static io.rollcall.testing.TestApp.ok;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.rollcall.testing.RedisServer;
 import io.rollcall.testing.Service;
 import io.rollcall.testing.Settled;
 import io.rollcall.testing.TestApp;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static io.rollcall.testing.TestApp.assertProblem;
-import static io.rollcall.testing.TestApp.ok;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
-import static org.hamcrest.MatcherAssert.assertThat;
-import static org.hamcrest.Matchers.containsString;
-import static org.hamcrest.Matchers.hasItem;
-import io.restassured.response.Response;
-import org.junit.jupiter.api.Test;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("processes")
 class TraitsOutageIT {

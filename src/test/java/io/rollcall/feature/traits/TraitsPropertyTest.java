@@ -1,31 +1,26 @@
 package io.rollcall.feature.traits;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
+import static io.rollcall.testing.TestApp.ok;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.quarkus.test.junit.QuarkusTest;
-import java.util.Set;
 import io.rollcall.testing.Settled;
 import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestClock;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static io.rollcall.testing.TestApp.assertProblem;
-import static io.rollcall.testing.TestApp.ok;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
-import static org.hamcrest.MatcherAssert.assertThat;
-import static org.hamcrest.Matchers.containsString;
-import static org.hamcrest.Matchers.hasItem;
-import io.restassured.response.Response;
-import org.junit.jupiter.api.Test;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Filters and splits beside plain sets, on pages that are lists, planes, and on their way from one to the other. */
 @QuarkusTest
@@ -48,9 +43,15 @@ class TraitsPropertyTest {
     @Test
     void filtersAndSplitsEqualPlainSetsThroughChangesRemovalsAndMerges() {
         users.stream().filter(user -> random.nextInt(3) > 0).forEach(active::add);
-        ok(app.post("events", active.stream()
-                .map(user -> Map.of("user", user, "time", TestClock.today().minusDays(random.nextInt(20)).toString()))
-                .toList()));
+        ok(app.post(
+                "events",
+                active.stream()
+                        .map(user -> Map.of(
+                                "user",
+                                user,
+                                "time",
+                                TestClock.today().minusDays(random.nextInt(20)).toString()))
+                        .toList()));
         for (int round = 0; round < 4; round++) {
             int values = List.of(2, 5, 300, 3).get(round);
             upload(List.of(1500, 9000, 4000, 9000).get(round), values);
@@ -75,7 +76,10 @@ class TraitsPropertyTest {
             set(user, "p" + random.nextInt(values));
             file.append(user).append(',').append(plans.get(user)).append('\n');
         }
-        ok(app.request().contentType("text/csv").body(file.toString().getBytes(UTF_8)).post("traits"));
+        ok(app.request()
+                .contentType("text/csv")
+                .body(file.toString().getBytes(UTF_8))
+                .post("traits"));
     }
 
     /** Takes some users' plans away, and then links visitors who have one to users. */
@@ -103,7 +107,8 @@ class TraitsPropertyTest {
     private void check() {
         Map<String, Long> split = active.stream()
                 .collect(Collectors.groupingBy(user -> plans.getOrDefault(user, NONE), Collectors.counting()));
-        assertEquals(split, counts(Settled.answer(() -> app.get("mau?by=trait:plan")).path("by")));
+        assertEquals(
+                split, counts(Settled.answer(() -> app.get("mau?by=trait:plan")).path("by")));
         assertEquals(
                 plans.values().stream().collect(Collectors.groupingBy(plan -> plan, Collectors.counting())),
                 counts(ok(app.get("traits")).as(JsonNode.class).path("traits").path("plan")));
@@ -111,16 +116,27 @@ class TraitsPropertyTest {
                 .filter(user -> Set.of("p0", "p1").contains(plans.get(user)))
                 .collect(Collectors.toSet());
         assertEquals(chosen.stream().filter(active::contains).count(), app.count("mau?trait=plan:p0&trait=plan:p1"));
-        assertEquals(chosen, Set.copyOf(ok(app.post("query/members?limit=10000", "{\"trait\": {\"plan\": [\"p0\", \"p1\"]}}")).<List<String>>path("users")));
-        JsonNode tables = Settled.answer(() -> app.get("retention?from=-20d&periods=0&by=trait:plan")).path("by");
+        assertEquals(
+                chosen,
+                Set.copyOf(ok(app.post("query/members?limit=10000", "{\"trait\": {\"plan\": [\"p0\", \"p1\"]}}"))
+                        .<List<String>>path("users")));
+        JsonNode tables = Settled.answer(() -> app.get("retention?from=-20d&periods=0&by=trait:plan"))
+                .path("by");
         split.forEach((plan, count) -> assertEquals(
-                count, tables.path(plan).path("cohorts").valueStream().mapToLong(cohort -> cohort.path("size").asLong()).sum(), plan));
+                count,
+                tables.path(plan)
+                        .path("cohorts")
+                        .valueStream()
+                        .mapToLong(cohort -> cohort.path("size").asLong())
+                        .sum(),
+                plan));
     }
 
     private static Map<String, Long> counts(JsonNode byValue) {
         return byValue.propertyStream()
                 .filter(value -> value.getValue().asLong() > 0)
-                .collect(Collectors.toMap(Map.Entry::getKey, value -> value.getValue().asLong()));
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, value -> value.getValue().asLong()));
     }
 
     private void set(String user, String plan) {

@@ -1,25 +1,25 @@
 package io.rollcall.feature.traits;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import io.quarkus.test.junit.QuarkusTest;
-import io.rollcall.testing.TestApp;
-import io.rollcall.testing.TestRedis;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.hasItem;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.response.Response;
+import io.rollcall.testing.TestApp;
+import io.rollcall.testing.TestRedis;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
@@ -40,7 +40,9 @@ class TraitsTest {
         assertEquals(Map.of("plan", "free"), patch("ada", "{\"plan\": \"free\", \"seats\": null, \"other\": null}"));
         patch("7", "{\"plan\": \"free\"}");
 
-        assertEquals(Map.of("plan", Map.of("free", 2), "seats", Map.of()), ok(app.get("traits")).path("traits"));
+        assertEquals(
+                Map.of("plan", Map.of("free", 2), "seats", Map.of()),
+                ok(app.get("traits")).path("traits"));
         assertEquals(0, app.count("mau"));
         assertEquals(204, app.delete("traits/plan").statusCode());
         assertEquals(Map.of(), traits("ada"));
@@ -87,13 +89,17 @@ class TraitsTest {
 
         assertEquals(List.of(5, 4, 1), List.of(report.path("rows"), report.path("accepted"), report.path("skipped")));
         assertThat(report.path("warnings"), hasItem(containsString("Signed up")));
-        assertEquals(Map.of("Role", Map.of("admin", 1, "member", 1)), ok(app.get("traits")).path("traits"));
+        assertEquals(
+                Map.of("Role", Map.of("admin", 1, "member", 1)),
+                ok(app.get("traits")).path("traits"));
     }
 
     @Test
     void jsonMayBringATraitLate() {
-        ok(upload("traits", csv("{\"id\": 0, \"plan\": \"pro\"}", 3000, n -> "{\"id\": %d, \"plan\": \"free\"}".formatted(n + 1))
-                + "{\"id\": 0, \"role\": \"admin\"}\n"));
+        ok(upload(
+                "traits",
+                csv("{\"id\": 0, \"plan\": \"pro\"}", 3000, n -> "{\"id\": %d, \"plan\": \"free\"}".formatted(n + 1))
+                        + "{\"id\": 0, \"role\": \"admin\"}\n"));
 
         assertEquals(Map.of("plan", "pro", "role", "admin"), traits("0"));
     }
@@ -103,7 +109,9 @@ class TraitsTest {
         assertProblem(upload("traits", "a,b\nx,y\n"), 400, "user=NAME");
         assertProblem(upload("traits?trait=plna", "user,plan\n1,pro\n"), 400, "plna");
         assertProblem(upload("traits", "user,plan\n1,pro\n2,free,more\n"), 400, "line 3", "maxBadPercent=50");
-        assertEquals(List.of("user", "trait"), ok(upload("traits?dryRun=true", "user,plan\n1,pro\n")).path("roles"));
+        assertEquals(
+                List.of("user", "trait"),
+                ok(upload("traits?dryRun=true", "user,plan\n1,pro\n")).path("roles"));
 
         assertEquals(Map.of(), ok(app.get("traits")).path("traits"));
     }
@@ -117,7 +125,9 @@ class TraitsTest {
         ok(app.post("posthog/batch", """
                 {"batch": [{"event": "a", "distinct_id": "bob", "properties": {"$set": {"plan": "pro"}, "$set_once": {"source": "ads"}}},
                   {"event": "$set", "distinct_id": "bob", "$set_once": {"source": "mail"}, "properties": {"$unset": ["plan"]}}]}"""));
-        ok(app.post("posthog/e", "{\"event\": \"$identify\", \"distinct_id\": \"bob\", \"$set_once\": {\"source\": \"web\"}}"));
+        ok(app.post(
+                "posthog/e",
+                "{\"event\": \"$identify\", \"distinct_id\": \"bob\", \"$set_once\": {\"source\": \"web\"}}"));
 
         assertEquals(Map.of("plan", "pro"), traits("ada"));
         assertEquals(Map.of("source", "ads"), traits("bob"));
@@ -140,9 +150,12 @@ class TraitsTest {
 
     @Test
     void everyAnalysisIsFilteredAndSplit() {
-        assertEquals(201, app.put("experiments/x", "{\"arms\": {\"a\": 1, \"b\": 1}}").statusCode());
+        assertEquals(
+                201,
+                app.put("experiments/x", "{\"arms\": {\"a\": 1, \"b\": 1}}").statusCode());
         for (var user : List.of("1", "2", "3")) {
-            ok(app.post("experiments/x/users", List.of(Map.of("user", user, "arm", "a", "time", "2026-03-01T00:00:00Z"))));
+            ok(app.post(
+                    "experiments/x/users", List.of(Map.of("user", user, "arm", "a", "time", "2026-03-01T00:00:00Z"))));
         }
         ok(app.post("events", """
                 {"user": 1, "time": "2026-03-02T10:00:00Z", "event": "view"}
@@ -157,14 +170,26 @@ class TraitsTest {
         var funnel = "{\"steps\": [%s], \"from\": \"2026-03-02\", \"to\": \"2026-03-02\", \"by\": \"trait:plan\"}";
 
         var totals = ok(app.get("totals?" + by));
-        assertEquals(List.of(5, 2, 1), List.of(totals.path("by.pro.amount"), totals.path("by.'(none)'.amount"), totals.path("by.free.events")));
+        assertEquals(
+                List.of(5, 2, 1),
+                List.of(
+                        totals.path("by.pro.amount"),
+                        totals.path("by.'(none)'.amount"),
+                        totals.path("by.free.events")));
         assertEquals(5, ok(app.get("totals?trait=plan:pro&" + RANGE)).<Integer>path("amount"));
         var steps = ok(app.post("funnel", funnel.formatted("{\"event\": \"view\"}, {\"event\": \"buy\"}")));
         assertEquals(List.of(1, 1), steps.path("by.pro.steps.users"));
         assertEquals(List.of(1, 0), steps.path("by.'(none)'.steps.users"));
-        assertEquals(List.of(1), ok(app.post("funnel?trait=plan:free", funnel.formatted("{}"))).path("steps.users"));
+        assertEquals(
+                List.of(1),
+                ok(app.post("funnel?trait=plan:free", funnel.formatted("{}"))).path("steps.users"));
         var results = ok(app.get("experiments/x/results?event=buy&" + by));
-        assertEquals(List.of(1, 1, 0), List.of(results.path("by.pro.arms.a.converted"), results.path("by.free.arms.a.users"), results.path("by.free.arms.a.converted")));
+        assertEquals(
+                List.of(1, 1, 0),
+                List.of(
+                        results.path("by.pro.arms.a.converted"),
+                        results.path("by.free.arms.a.users"),
+                        results.path("by.free.arms.a.converted")));
         assertEquals(List.of(1, 1), ok(app.get("retention?periods=1&" + by)).path("by.pro.cohorts[0].retained"));
         assertEquals(List.of(0, 1), ok(app.get("lifecycle?" + by)).path("by.free.points.dormant"));
         assertEquals(List.of(0, 1), ok(app.get("stickiness?" + by)).path("by.pro.histogram"));
@@ -184,20 +209,28 @@ class TraitsTest {
         assertEquals(List.of(1, 0), split.path("by.ads.points.new"));
         assertEquals(List.of(1, 0), split.path("by.mail.points.resurrected"));
         assertEquals(List.of(1, 0), split.path("by.'(none)'.points.new"));
-        assertEquals(split.<Object>path("by.ads.points"), ok(app.get("lifecycle?cohortTag=source:ads&" + RANGE)).path("points"));
-        assertEquals(List.of(1, 0), ok(app.get("retention?by=source&" + RANGE)).path("by.'(none)'.cohorts[0].retained"));
+        assertEquals(
+                split.<Object>path("by.ads.points"),
+                ok(app.get("lifecycle?cohortTag=source:ads&" + RANGE)).path("points"));
+        assertEquals(
+                List.of(1, 0), ok(app.get("retention?by=source&" + RANGE)).path("by.'(none)'.cohorts[0].retained"));
         var often = ok(app.get("stickiness?by=source&" + RANGE));
-        assertEquals(List.of(List.of(2, 0), List.of(1, 0)), List.of(often.path("by.ads.histogram"), often.path("by.'(none)'.histogram")));
+        assertEquals(
+                List.of(List.of(2, 0), List.of(1, 0)),
+                List.of(often.path("by.ads.histogram"), often.path("by.'(none)'.histogram")));
     }
 
     @Test
     void fieldsAreSetsWhereverTheirUsersLie() {
-        assertEquals(201, app.put("fields/score", "{\"bits\": 61, \"signed\": true}").statusCode());
-        Map.of("1", 5L, "90000001", -7L, "ada", 1L << 59).forEach((user, score) -> ok(app.patch("users/" + user + "/fields", Map.of("score", score))));
+        assertEquals(
+                201, app.put("fields/score", "{\"bits\": 61, \"signed\": true}").statusCode());
+        Map.of("1", 5L, "90000001", -7L, "ada", 1L << 59)
+                .forEach((user, score) -> ok(app.patch("users/" + user + "/fields", Map.of("score", score))));
         app.record("bob", DAY);
 
         assertEquals(List.of("1", "ada"), members("{\"field\": {\"name\": \"score\", \"min\": 1}}"));
-        assertEquals(List.of("90000001", "bob"), members("{\"field\": {\"name\": \"score\", \"min\": -7, \"max\": 4}}"));
+        assertEquals(
+                List.of("90000001", "bob"), members("{\"field\": {\"name\": \"score\", \"min\": -7, \"max\": 4}}"));
         assertProblem(app.post("query", "{\"field\": {\"name\": \"scroe\"}}"), 404, "scroe");
     }
 

@@ -1,38 +1,39 @@
 package io.rollcall.engine.traits.changes;
 
-import io.rollcall.platform.app.App;
-import io.rollcall.platform.app.Apps;
-import java.util.ArrayList;
-import java.io.BufferedReader;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.rollcall.engine.journal.Instance;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import io.rollcall.platform.errors.NotFound;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import io.rollcall.engine.fleet.PendingWrites;
-import io.rollcall.platform.time.RealTime;
-import io.quarkus.runtime.annotations.RegisterForReflection;
-import io.quarkus.scheduler.Scheduled;
-import java.util.Set;
-import jakarta.inject.Singleton;
-import io.rollcall.engine.deletion.Tombstones;
-import io.rollcall.engine.traits.TraitChange;
-import io.rollcall.platform.errors.Unavailable;
-import java.io.UncheckedIOException;
-import io.rollcall.platform.ids.UserId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
-import org.jboss.logging.Logger;
-import java.nio.file.Path;
-import java.util.function.BiPredicate;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.quarkus.scheduler.Scheduled;
+import io.rollcall.engine.deletion.Tombstones;
+import io.rollcall.engine.fleet.PendingWrites;
+import io.rollcall.engine.journal.Instance;
+import io.rollcall.engine.traits.TraitChange;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.app.Apps;
+import io.rollcall.platform.errors.NotFound;
+import io.rollcall.platform.errors.Unavailable;
+import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.time.RealTime;
+import jakarta.inject.Singleton;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The way in for changes to traits. Those that come with an SDK's events wait in a file while Redis cannot take them.
  * They stay out of the journal, whose replay would repeat a change after later ones. Methods block.
@@ -117,7 +118,13 @@ public final class TraitBacklog implements PendingWrites {
             StringBuilder lines = new StringBuilder();
             for (TraitChange change : changes) {
                 var line = new Waiting(
-                        app.name(), app.incarnation(), now, change.user().markedText(), change.name(), change.value(), change.once());
+                        app.name(),
+                        app.incarnation(),
+                        now,
+                        change.user().markedText(),
+                        change.name(),
+                        change.value(),
+                        change.once());
                 lines.append('\n').append(json.writeValueAsString(line));
             }
             Files.writeString(file, lines, CREATE, APPEND, SYNC);
@@ -173,7 +180,8 @@ public final class TraitBacklog implements PendingWrites {
                     own.stream()
                             .filter(line -> line.incarnation().equals(app.incarnation())
                                     && !deleted.erased(UserId.ofMarkedText(line.user()), line.at()))
-                            .map(line -> new TraitChange(UserId.ofMarkedText(line.user()), line.name(), line.value(), line.once()))
+                            .map(line -> new TraitChange(
+                                    UserId.ofMarkedText(line.user()), line.name(), line.value(), line.once()))
                             .toList());
         });
     }

@@ -1,29 +1,30 @@
 package io.rollcall.engine.traits.changes;
 
-import io.rollcall.platform.app.App;
-import java.util.function.BiConsumer;
-import io.rollcall.engine.traits.CodeBatch;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import io.rollcall.platform.ids.Dictionary;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
 import io.rollcall.engine.people.Links;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import io.rollcall.platform.ids.Position;
-import io.rollcall.platform.redis.RedisCalls;
-import java.util.Set;
-import jakarta.inject.Singleton;
-import java.util.stream.Stream;
+import io.rollcall.engine.traits.CodeBatch;
 import io.rollcall.engine.traits.Trait;
 import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.engine.traits.TraitPages;
-import java.util.TreeSet;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.ids.Dictionary;
+import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.redis.RedisCalls;
+import jakarta.inject.Singleton;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Writes traits to Redis, for whoever an id is linked to. Every method blocks. */
 @Singleton
 public final class TraitWriter {
@@ -47,7 +48,8 @@ public final class TraitWriter {
         List<UserId> given = changes.stream().map(TraitChange::user).distinct().toList();
         Map<UserId, UserId> linked = links.usersOf(app, given).await().indefinitely();
         List<UserId> ids = given.stream()
-                .filter(id -> app.settings().countAnonymous() || !(linked.getOrDefault(id, id) instanceof UserId.Anonymous))
+                .filter(id ->
+                        app.settings().countAnonymous() || !(linked.getOrDefault(id, id) instanceof UserId.Anonymous))
                 .toList();
         List<Position> found = dictionary.assignAll(
                 app, ids.stream().map(id -> linked.getOrDefault(id, id)).toList());
@@ -107,7 +109,8 @@ public final class TraitWriter {
     }
 
     /** A user whose value has no room loses the old one, which would be untrue. */
-    private void write(Trait trait, Map<String, Trait.Code> admitted, List<TraitChange> changes, Map<UserId, Position> positions) {
+    private void write(
+            Trait trait, Map<String, Trait.Code> admitted, List<TraitChange> changes, Map<UserId, Position> positions) {
         Map<Position, Integer> always = new HashMap<>();
         Map<Position, Integer> once = new HashMap<>();
         for (TraitChange change : changes) {

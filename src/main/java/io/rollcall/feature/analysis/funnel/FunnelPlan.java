@@ -1,13 +1,13 @@
 package io.rollcall.feature.analysis.funnel;
 
-import org.jspecify.annotations.Nullable;
-import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.query.kept.KeptRange;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.platform.time.Days;
 import java.util.List;
 import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A funnel that is ready to be counted, and the layout of its figures. It has <em>parts</em>, each a funnel of its own: the
@@ -19,7 +19,12 @@ import org.apache.commons.collections4.ListUtils;
  * @param periods the runs of first days that it is also counted for
  */
 record FunnelPlan(
-        FunnelRule rule, List<SelectedEvents> steps, KeptRange kept, List<Split.Label> values, @Nullable UserGroups trait, List<Days> periods) {
+        FunnelRule rule,
+        List<SelectedEvents> steps,
+        KeptRange kept,
+        List<Split.Label> values,
+        @Nullable UserGroups trait,
+        List<Days> periods) {
     static final int WHOLE = 0;
 
     int parts() {

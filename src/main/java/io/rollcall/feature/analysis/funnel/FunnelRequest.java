@@ -28,7 +28,7 @@ public record FunnelRequest(
                 Params.either("flag", flag, body.flag()),
                 Params.either("audience", audience, body.audience()),
                 Params.either("exclude", exclude, body.exclude()),
- shared("trait", trait, body.trait()));
+                shared("trait", trait, body.trait()));
     }
 
     List<EventFilter> steps(FunnelBody body) {

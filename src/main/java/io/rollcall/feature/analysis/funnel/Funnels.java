@@ -1,21 +1,20 @@
 package io.rollcall.feature.analysis.funnel;
 
-import io.rollcall.engine.query.Audiences;
-import io.rollcall.engine.traits.UserGroups;
 import static io.rollcall.platform.errors.Refusal.quote;
 
-import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.query.Audience;
+import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.SegmentExecutor;
 import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.query.TagValues;
 import io.rollcall.engine.query.kept.KeptRanges;
 import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.time.Days;
@@ -111,9 +110,8 @@ final class Funnels {
         List<Split.Label> values = by == null || trait != null ? List.of() : tagValues.withNone(app, first, by);
         int groups = (trait == null ? values : trait.names()).size();
         if (by != null && groups > MAX_GROUPS + 1) {
-            throw new BadInput(
-                    "%s has %d values, and a funnel is split into at most %d; choose some with a filter"
-                            .formatted(quote(by), groups - 1, MAX_GROUPS));
+            throw new BadInput("%s has %d values, and a funnel is split into at most %d; choose some with a filter"
+                    .formatted(quote(by), groups - 1, MAX_GROUPS));
         }
         List<Days> periods = period == null ? List.of() : app.calendar().periods(period, rule.starts());
         if (periods.size() > MAX_GROUPS) {
@@ -150,14 +148,13 @@ final class Funnels {
     }
 
     private SegmentFunnel count(FunnelPlan plan, int segment, Audience audience, Medians medians) {
-        return new SegmentFunnel(
-                        plan, segment, audience.filter(segment), medians)
-                .count();
+        return new SegmentFunnel(plan, segment, audience.filter(segment), medians).count();
     }
 
     private static Map<String, Funnel.Group> groups(FunnelPlan plan, List<List<Funnel.Reached>> parts) {
         Map<String, Funnel.Group> groups = new LinkedHashMap<>();
-        List<String> names = plan.trait() == null ? Split.names(plan.values()) : plan.trait().names();
+        List<String> names =
+                plan.trait() == null ? Split.names(plan.values()) : plan.trait().names();
         for (int group = 0; group < names.size(); group++) {
             List<Funnel.Reached> steps = parts.get(plan.ofGroup(group));
             if (!names.get(group).equals(Split.NO_VALUE) || steps.get(0).users() > 0) {

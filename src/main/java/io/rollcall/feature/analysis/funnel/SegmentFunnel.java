@@ -1,13 +1,12 @@
 package io.rollcall.feature.analysis.funnel;
 
-import org.jspecify.annotations.Nullable;
-import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.kept.KeptCursor;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.query.kept.EventLabels;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.StepChain;
 import io.rollcall.engine.sets.Union;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.time.Days;
 import java.time.LocalDate;
@@ -20,6 +19,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts a funnel in one segment. A user with kept events is followed through them, and through whatever else they did, by
@@ -230,9 +230,12 @@ final class SegmentFunnel {
 
     /** Counts some parts for the users who were not followed, with one reading of their days. */
     private void chainUsers(List<Integer> parts) {
-        List<Integer> groups = trait != null ? List.of() : parts.stream().filter(plan::isGroup).toList();
+        List<Integer> groups =
+                trait != null ? List.of() : parts.stream().filter(plan::isGroup).toList();
         List<UnaryOperator<Bits>> among = parts.stream()
-                .map(part -> trait != null && plan.isGroup(part) ? trait.filter(part - plan.ofGroup(0)) : UnaryOperator.<Bits>identity())
+                .map(part -> trait != null && plan.isGroup(part)
+                        ? trait.filter(part - plan.ofGroup(0))
+                        : UnaryOperator.<Bits>identity())
                 .toList();
         List<Split.Label> values = groups.stream()
                 .map(part -> plan.values().get(part - plan.ofGroup(0)))

@@ -1,8 +1,8 @@
 package io.rollcall.feature.analysis.sets;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -41,6 +41,7 @@ public final class AudienceResource {
 
             @Schema(implementation = ExpressionBody.class) @JsonRawValue
             String expression,
+
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 
     record AudienceList(List<SavedAudience> audiences) {}
@@ -53,7 +54,7 @@ public final class AudienceResource {
 
             long count,
             boolean exact,
- @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 
     private final Apps apps;
     private final QueryExecutor queries;

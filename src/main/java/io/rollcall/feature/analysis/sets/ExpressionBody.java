@@ -1,10 +1,10 @@
 package io.rollcall.feature.analysis.sets;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
+import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 public record ExpressionBody(
         @Nullable Active active,
         @Nullable String flag,
+
         @Schema(description = "For each trait, a value or an array of them.") @Nullable
         Map<String, JsonNode> trait,
+
         @Nullable Field field,
         @Nullable Boolean online,
         @Nullable Boolean anonymous,
@@ -68,7 +70,10 @@ public record ExpressionBody(
             @Nullable String timeZone) {}
 
     @Schema(name = "FieldSet")
-    public record Field(@Schema(required = true) @Nullable String name, @Nullable Long min, @Nullable Long max) {}
+    public record Field(
+            @Schema(required = true) @Nullable String name,
+            @Nullable Long min,
+            @Nullable Long max) {}
 
     @Schema(name = "ArmSet")
     public record Arm(@Nullable String experiment, @Nullable String name) {}

@@ -1,12 +1,11 @@
 package io.rollcall.feature.analysis.sets;
 
-import io.rollcall.engine.query.Audience;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import io.rollcall.engine.traits.TraitCodes;
 import static io.rollcall.platform.errors.Refusal.quote;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.rollcall.engine.model.EventFilter;
+import io.rollcall.engine.query.Audience;
+import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.feature.analysis.EventFilters;
 import io.rollcall.feature.analysis.sets.Expression.Combined;
 import io.rollcall.feature.analysis.sets.Expression.Named;
@@ -18,6 +17,7 @@ import io.rollcall.platform.ids.UserId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -61,8 +61,10 @@ final class ExpressionParser {
         if (flag != null) {
             whole = new Combined(Operator.AND, List.of(named("flag", flag), whole));
         }
-        for (var trait : new Audience.Names(null, null, null, request.trait()).traits().entrySet()) {
-            whole = new Combined(Operator.AND, List.of(new Expression.WithTrait(trait.getKey(), trait.getValue()), whole));
+        for (var trait :
+                new Audience.Names(null, null, null, request.trait()).traits().entrySet()) {
+            whole = new Combined(
+                    Operator.AND, List.of(new Expression.WithTrait(trait.getKey(), trait.getValue()), whole));
         }
         if (audience != null) {
             whole = new Combined(Operator.AND, List.of(parseAudience(audience), whole));
@@ -187,12 +189,15 @@ final class ExpressionParser {
         traits.forEach((name, given) -> {
             List<JsonNode> values = given.isArray() ? given.valueStream().toList() : List.of(given);
             if (values.isEmpty() || values.stream().anyMatch(value -> value.isNull() || value.isContainerNode())) {
-                throw new BadInput("%s has no value for %s; give one, or an array of them".formatted(path, quote(name)));
+                throw new BadInput(
+                        "%s has no value for %s; give one, or an array of them".formatted(path, quote(name)));
             }
-            all.add(new Expression.WithTrait(name, values.stream().map(JsonNode::asText).toList()));
+            all.add(new Expression.WithTrait(
+                    name, values.stream().map(JsonNode::asText).toList()));
         });
         if (all.size() > TraitCodes.MAX_TRAITS) {
-            throw new BadInput("%s names %d traits, and an app has at most %d".formatted(path, all.size(), TraitCodes.MAX_TRAITS));
+            throw new BadInput(
+                    "%s names %d traits, and an app has at most %d".formatted(path, all.size(), TraitCodes.MAX_TRAITS));
         }
         return new Combined(Operator.AND, all);
     }

@@ -1,6 +1,5 @@
 package io.rollcall.feature.analysis.sets;
 
-import io.rollcall.engine.traits.Traits;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.bitmap.NamedSets;
@@ -16,6 +15,7 @@ import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.SlidingTally;
 import io.rollcall.engine.sets.Union;
+import io.rollcall.engine.traits.Traits;
 import io.rollcall.feature.analysis.FirstTouch;
 import io.rollcall.feature.analysis.sets.Expression.Active;
 import io.rollcall.feature.analysis.sets.Expression.Ever;
@@ -41,7 +41,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 
 /** Finds where the stored sets of an expression lie. Every name is checked here, before any segment is read. */

@@ -1,7 +1,5 @@
 package io.rollcall.feature.analysis.sets;
 
-import java.util.Collections;
-import java.util.Set;
 import static io.rollcall.platform.errors.Refusal.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,12 +15,14 @@ import io.rollcall.platform.ids.Erasable;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
 import jakarta.inject.Singleton;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 

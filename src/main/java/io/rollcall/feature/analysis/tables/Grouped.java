@@ -1,11 +1,12 @@
 package io.rollcall.feature.analysis.tables;
 
-import java.util.function.Function;
 import java.util.List;
-import org.apache.commons.collections4.ListUtils;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
+
 /** The form of a table that may be split: the rows of everyone, and then those of each group, with its name in a last column. */
 final class Grouped {
     private Grouped() {}

@@ -1,21 +1,22 @@
 package io.rollcall.feature.analysis.tables;
 
-import java.util.stream.IntStream;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.rollcall.platform.http.Table;
 import io.rollcall.platform.time.Days;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Each period's users, by what they did before it. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-public record Lifecycle(List<Point> points, @Nullable Map<String, Group> by, String timeZone, boolean exact) implements Table {
+public record Lifecycle(List<Point> points, @Nullable Map<String, Group> by, String timeZone, boolean exact)
+        implements Table {
     @Schema(name = "LifecycleGroup")
     public record Group(List<Point> points) {
         /** The first period is only the one before those that were asked for. */
@@ -52,7 +53,8 @@ public record Lifecycle(List<Point> points, @Nullable Map<String, Group> by, Str
 
     @Override
     public List<String> header() {
-        return Grouped.header(List.of("from", "to", "new", "returning", "resurrected", "dormant", "partial", "exact"), by);
+        return Grouped.header(
+                List.of("from", "to", "new", "returning", "resurrected", "dormant", "partial", "exact"), by);
     }
 
     @Override

@@ -1,13 +1,13 @@
 package io.rollcall.feature.analysis.tables;
 
-import org.jspecify.annotations.Nullable;
-import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.platform.time.Days;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Counts a segment's part of the three figures a period from which its lifecycle follows. */
 record LifecycleCount(DayReader dayReader, DayIndex index, List<Days> periods) {

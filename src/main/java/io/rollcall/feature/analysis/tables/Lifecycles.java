@@ -1,36 +1,37 @@
 package io.rollcall.feature.analysis.tables;
 
-import io.rollcall.platform.app.App;
-import java.util.ArrayList;
-import io.rollcall.engine.query.Audiences;
-import io.rollcall.engine.sets.Bits;
-import io.rollcall.engine.query.Breakdown;
-import io.rollcall.engine.sets.Codes;
-import java.util.Collections;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
-import io.rollcall.engine.query.DayReader;
-import io.rollcall.platform.time.Days;
-import org.apache.commons.codec.digest.DigestUtils;
-import io.rollcall.feature.analysis.EventFilters;
 import io.rollcall.engine.fleet.Exactness;
-import io.rollcall.feature.analysis.FirstTouch;
-import java.util.function.Function;
-import java.util.HashMap;
-import io.rollcall.engine.query.JointReader;
-import java.util.List;
-import org.apache.commons.collections4.ListUtils;
-import java.time.LocalDate;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.rollcall.platform.time.Period;
-import io.rollcall.engine.query.SelectedEvents;
-import jakarta.inject.Singleton;
 import io.rollcall.engine.model.Split;
+import io.rollcall.engine.query.Audiences;
+import io.rollcall.engine.query.Breakdown;
+import io.rollcall.engine.query.DayReader;
+import io.rollcall.engine.query.JointReader;
+import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.query.TagValues;
-import java.util.function.UnaryOperator;
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.sets.Codes;
 import io.rollcall.engine.traits.UserGroups;
+import io.rollcall.feature.analysis.EventFilters;
+import io.rollcall.feature.analysis.FirstTouch;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.time.Days;
+import io.rollcall.platform.time.Period;
+import jakarta.inject.Singleton;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
+
 /** Makes lifecycle tables: whole, by a trait, or by the tags of each user's first day. */
 @Singleton
 final class Lifecycles {
@@ -70,11 +71,13 @@ final class Lifecycles {
         Days read = new Days(Days.ALL.first(), periods.get(periods.size() - 1).last());
         DayIndex index = indexes.asked(app, scope.filter(), read);
         index.requireKept(periods.get(0).first());
-        DayIndex tagged =
-                cohortTags.isEmpty() ? index : indexes.asked(app, EventFilters.narrow(scope.filter(), cohortTags), read);
+        DayIndex tagged = cohortTags.isEmpty()
+                ? index
+                : indexes.asked(app, EventFilters.narrow(scope.filter(), cohortTags), read);
 
         Optional<UserGroups> byTrait = audiences.groups(app, by);
-        List<Split.Label> labels = by == null || byTrait.isPresent() ? List.of() : tagValues.of(app, tagged.filter(), by);
+        List<Split.Label> labels =
+                by == null || byTrait.isPresent() ? List.of() : tagValues.of(app, tagged.filter(), by);
         UserGroups groups = by == null ? null : byTrait.orElseGet(() -> byFirstTouch(index, tagged, labels));
         var counting = new LifecycleCount(dayReader, index, periods);
         if (by != null && groups != null) {
@@ -90,14 +93,16 @@ final class Lifecycles {
                 (segment, audience) -> {
                     UnaryOperator<Bits> cohort = cohortTags.isEmpty()
                             ? UnaryOperator.identity()
-                            : firstSeen(index, SelectedEvents.of(tagged), segment).get(0)::and;
+                            : firstSeen(index, SelectedEvents.of(tagged), segment)
+                                    .get(0)::and;
                     return counting.figures(segment, users -> cohort.apply(audience.apply(users)), groups);
                 });
 
         Breakdown users = groups == null ? Breakdown.unsplit(figures) : Breakdown.of(groups, figures, counting.size());
         Function<long[], Lifecycle.Group> table = own -> Lifecycle.Group.of(periods, own, index.partial(scope.today()));
         // A first day that keepDays has deleted has lost its tags.
-        boolean lostTouch = !(labels.isEmpty() && cohortTags.isEmpty()) && index.firstKept().isAfter(LocalDate.MIN);
+        boolean lostTouch =
+                !(labels.isEmpty() && cohortTags.isEmpty()) && index.firstKept().isAfter(LocalDate.MIN);
         return new Lifecycle(
                 table.apply(users.all()).points(),
                 by == null ? null : users.byName(table),
@@ -129,7 +134,8 @@ final class Lifecycles {
         LocalDate first = Collections.max(List.of(index.firstKept(), Days.ALL.first()));
         List<Bits> found = new ArrayList<>();
         new FirstTouch(dayReader, joint, index, List.of(events), true)
-                .periods(segment, List.of(new Days(first, index.days().last())), (users, period) -> found.addAll(users));
+                .periods(
+                        segment, List.of(new Days(first, index.days().last())), (users, period) -> found.addAll(users));
         return found;
     }
 }

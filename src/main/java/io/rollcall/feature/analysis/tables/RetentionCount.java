@@ -80,7 +80,9 @@ record RetentionCount(DayReader dayReader, RetentionRule rule, Triangle shape, D
         }
 
         void add(List<Bits> users, int cohort) {
-            Bits[] members = users.stream().flatMap(group -> audiences.stream().map(audience -> audience.apply(group))).toArray(Bits[]::new);
+            Bits[] members = users.stream()
+                    .flatMap(group -> audiences.stream().map(audience -> audience.apply(group)))
+                    .toArray(Bits[]::new);
             for (int table = 0; table < members.length; table++) {
                 figures[table * shape.cells() + shape.sizeCell(cohort)] = members[table].count();
                 bytes += members[table].bytes();

@@ -1,24 +1,20 @@
 package io.rollcall.feature.analysis.tables;
 
-import io.rollcall.engine.query.Audiences;
-import io.rollcall.engine.sets.Bits;
-import io.rollcall.engine.query.Breakdown;
-import io.rollcall.engine.model.EventName;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.function.UnaryOperator;
-import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.model.EventFilter;
+import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.model.Tag;
+import io.rollcall.engine.query.Audiences;
+import io.rollcall.engine.query.Breakdown;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.query.TagValues;
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.feature.analysis.AnalysisSettings;
 import io.rollcall.feature.analysis.EventFilters;
 import io.rollcall.feature.analysis.FirstTouch;
@@ -30,10 +26,11 @@ import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.collections4.ListUtils;
@@ -83,15 +80,21 @@ final class RetentionTables {
                 : indexes.asked(app, EventFilters.narrow(scope.filter(), cohortTags), cohortDays);
         List<SelectedEvents> tagged = cohortTags.isEmpty() ? List.of() : List.of(SelectedEvents.of(cohorts));
         Breakdown figures = by == null
-                ? Breakdown.unsplit(count(scope, counting, tagged, null, List.of()).get(0))
-                : audiences.groups(app, by)
+                ? Breakdown.unsplit(
+                        count(scope, counting, tagged, null, List.of()).get(0))
+                : audiences
+                        .groups(app, by)
                         .map(groups -> byTrait(scope, counting, tagged, groups))
                         .orElseGet(() -> byTag(scope, counting, cohorts, cohortDays, by));
         Function<long[], Retention.Group> table =
                 own -> Retention.Group.of(shape, own, counting.starts().partial(scope.today()));
         Retention.Group all = table.apply(figures.all());
         return new Retention(
-                all.cohorts(), all.overall(), by == null ? null : figures.byName(table), scope.timeZone(), watch.exact());
+                all.cohorts(),
+                all.overall(),
+                by == null ? null : figures.byName(table),
+                scope.timeZone(),
+                watch.exact());
     }
 
     private Breakdown byTrait(Scope scope, RetentionCount counting, List<SelectedEvents> tagged, UserGroups groups) {
@@ -99,7 +102,8 @@ final class RetentionTables {
         requireRoom(counting.shape(), counting.rule(), size);
         Scope each = size > FirstTouch.GROUPS_AT_ONCE ? scope.rememberingAudience() : scope;
         List<long[]> parts = new ArrayList<>();
-        for (List<Integer> some : ListUtils.partition(IntStream.range(0, size).boxed().toList(), FirstTouch.GROUPS_AT_ONCE)) {
+        for (List<Integer> some :
+                ListUtils.partition(IntStream.range(0, size).boxed().toList(), FirstTouch.GROUPS_AT_ONCE)) {
             parts.addAll(count(each, counting, tagged, groups, some));
         }
         long[] all = new long[counting.shape().cells()];
@@ -116,12 +120,14 @@ final class RetentionTables {
         Scope each = values.size() > FirstTouch.GROUPS_AT_ONCE ? scope.rememberingAudience() : scope;
         // The table of those with any of the values, and the whole one, share the first reading.
         List<SelectedEvents> shared = List.of(
-                SelectedEvents.of(indexes.of(scope.app(), withAny(filter, values), cohortDays)), SelectedEvents.of(cohorts));
+                SelectedEvents.of(indexes.of(scope.app(), withAny(filter, values), cohortDays)),
+                SelectedEvents.of(cohorts));
         List<long[]> parts = new ArrayList<>();
         List<long[]> wholes = values.isEmpty() ? count(each, counting, shared, null, List.of()) : List.of();
         for (List<Split.Label> some : ListUtils.partition(values, FirstTouch.GROUPS_AT_ONCE)) {
             List<SelectedEvents> part = List.of(new SelectedEvents(index, new Split(List.of(some))));
-            List<long[]> counted = count(each, counting, parts.isEmpty() ? ListUtils.union(part, shared) : part, null, List.of());
+            List<long[]> counted =
+                    count(each, counting, parts.isEmpty() ? ListUtils.union(part, shared) : part, null, List.of());
             wholes = parts.isEmpty() ? counted.subList(some.size(), counted.size()) : wholes;
             parts.addAll(counted.subList(0, some.size()));
         }
@@ -191,12 +197,17 @@ final class RetentionTables {
      * those is a table for each of some of the trait's groups.
      */
     private List<long[]> count(
-            Scope scope, RetentionCount counting, List<SelectedEvents> tagged, @Nullable UserGroups trait, List<Integer> groups) {
+            Scope scope,
+            RetentionCount counting,
+            List<SelectedEvents> tagged,
+            @Nullable UserGroups trait,
+            List<Integer> groups) {
         Triangle shape = counting.shape();
         RetentionRule rule = counting.rule();
         List<DayIndex> read = new ArrayList<>(List.of(counting.starts(), counting.comebacks()));
         tagged.forEach(selection -> read.add(selection.index()));
-        var touch = new FirstTouch(dayReader, joint, counting.starts(), tagged, rule.cohort() == RetentionRule.Cohort.NEW);
+        var touch =
+                new FirstTouch(dayReader, joint, counting.starts(), tagged, rule.cohort() == RetentionRule.Cohort.NEW);
         int count = Math.max(1, touch.groups()) * Math.max(1, groups.size());
         Object asked = List.of(
                 "retention",
@@ -206,15 +217,16 @@ final class RetentionTables {
                 shape.observed(),
                 DigestUtils.sha256Hex(
                         tagged.stream().map(SelectedEvents::split).toList().toString()));
-        long[] figures = tables.sum(scope, trait == null ? asked : null, read, count * shape.cells(), (segment, audience) -> {
-            List<UnaryOperator<Bits>> whom = trait == null
-                    ? List.of(audience)
-                    : groups.stream()
-                            .map(trait.in(segment)::filter)
-                            .<UnaryOperator<Bits>>map(group -> users -> group.apply(audience.apply(users)))
-                            .toList();
-            return tagged.isEmpty() ? counting.figures(segment, whom) : counting.figures(segment, whom, touch);
-        });
+        long[] figures =
+                tables.sum(scope, trait == null ? asked : null, read, count * shape.cells(), (segment, audience) -> {
+                    List<UnaryOperator<Bits>> whom = trait == null
+                            ? List.of(audience)
+                            : groups.stream()
+                                    .map(trait.in(segment)::filter)
+                                    .<UnaryOperator<Bits>>map(group -> users -> group.apply(audience.apply(users)))
+                                    .toList();
+                    return tagged.isEmpty() ? counting.figures(segment, whom) : counting.figures(segment, whom, touch);
+                });
         return IntStream.range(0, count)
                 .mapToObj(n -> Arrays.copyOfRange(figures, n * shape.cells(), (n + 1) * shape.cells()))
                 .toList();

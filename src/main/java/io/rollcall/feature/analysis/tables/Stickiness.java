@@ -1,15 +1,15 @@
 package io.rollcall.feature.analysis.tables;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import io.rollcall.platform.http.Table;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * On how many days of a range its users were active.
@@ -39,7 +39,11 @@ public record Stickiness(
                     .mapToLong(i -> histogram[i] * (i + 1))
                     .sum();
             double meanDau = (double) userDays / histogram.length;
-            return new Group(users, meanDau, users == 0 ? 0 : meanDau / users, Arrays.stream(histogram).boxed().toList());
+            return new Group(
+                    users,
+                    meanDau,
+                    users == 0 ? 0 : meanDau / users,
+                    Arrays.stream(histogram).boxed().toList());
         }
     }
 
@@ -64,7 +68,10 @@ public record Stickiness(
 
     @Override
     public Stream<? extends List<?>> rows() {
-        return Grouped.rows(new Group(users, meanDau, ratio, histogram), by, group -> IntStream.range(0, histogram.size())
-                .mapToObj(i -> List.<Object>of(i + 1, group.histogram().get(i), partial, exact)));
+        return Grouped.rows(
+                new Group(users, meanDau, ratio, histogram),
+                by,
+                group -> IntStream.range(0, histogram.size())
+                        .mapToObj(i -> List.<Object>of(i + 1, group.histogram().get(i), partial, exact)));
     }
 }

@@ -1,19 +1,20 @@
 package io.rollcall.feature.analysis.tables;
 
-import io.rollcall.engine.sets.Bits;
-import io.rollcall.engine.query.Breakdown;
-import io.rollcall.engine.query.Counts;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
-import io.rollcall.platform.time.Days;
 import io.rollcall.engine.fleet.Exactness;
-import java.util.function.IntFunction;
-import java.util.List;
+import io.rollcall.engine.query.Breakdown;
+import io.rollcall.engine.query.Counts;
 import io.rollcall.engine.query.Measure;
-import org.jspecify.annotations.Nullable;
 import io.rollcall.engine.query.SegmentExecutor;
+import io.rollcall.engine.sets.Bits;
+import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Makes stickiness tables, and sums any table over segments. Every method blocks. */
 @Singleton
 final class Tables {
@@ -48,7 +49,8 @@ final class Tables {
 
     /** With a null for {@code asked}, the figures depend on more than the days and the audience, and are not remembered. */
     long[] sum(Scope scope, @Nullable Object asked, List<DayIndex> read, int size, SegmentFigures figures) {
-        IntFunction<long[]> ofSegment = segment -> figures.of(segment, scope.audience().filter(segment));
+        IntFunction<long[]> ofSegment =
+                segment -> figures.of(segment, scope.audience().filter(segment));
         return asked == null
                 ? executor.sum(read.get(0).segments(), size, ofSegment)
                 : executor.sum(asked, read, scope.audience(), size, ofSegment);

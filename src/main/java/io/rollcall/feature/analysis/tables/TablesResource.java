@@ -91,7 +91,11 @@ public final class TablesResource {
     @GET
     @Path("lifecycle")
     @Operation(summary = "Each period's new, returning, resurrected and dormant users")
-    public Uni<Lifecycle> lifecycle(@BeanParam TableRequest request, @RestQuery @Nullable String period, @RestQuery List<String> cohortTag, @RestQuery @Nullable String by) {
+    public Uni<Lifecycle> lifecycle(
+            @BeanParam TableRequest request,
+            @RestQuery @Nullable String period,
+            @RestQuery List<String> cohortTag,
+            @RestQuery @Nullable String by) {
         Period unit = Params.choice("period", period, Period.DAY);
         return ask(request, scope -> lifecycles.lifecycle(scope, unit, cohortTag, by));
     }

@@ -1,8 +1,5 @@
 package io.rollcall.feature.analysis.totals;
 
-import io.rollcall.engine.query.Audiences;
-import io.rollcall.engine.traits.UserGroups;
-import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
@@ -10,11 +7,13 @@ import io.rollcall.engine.kept.KeptIndex;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.query.Audience;
+import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.SegmentExecutor;
 import io.rollcall.engine.query.TagValues;
 import io.rollcall.engine.query.kept.KeptRange;
 import io.rollcall.engine.query.kept.KeptRanges;
 import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Conflict;

@@ -70,8 +70,7 @@ public final class TotalsResource {
         return queries.run(() -> {
             App app = apps.get(request.app());
             Days days = dates.range(app, request.from(), request.to());
-            try (Audience audience =
-                    audiences.of(app, request.whom())) {
+            try (Audience audience = audiences.of(app, request.whom())) {
                 return totals.of(app, EventFilter.parse(request.event(), request.tag()), days, audience, unit, by);
             }
         });

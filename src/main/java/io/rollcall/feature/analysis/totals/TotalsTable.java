@@ -1,6 +1,5 @@
 package io.rollcall.feature.analysis.totals;
 
-import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.engine.kept.KeptCursor;
 import io.rollcall.engine.kept.KeptIndex;
 import io.rollcall.engine.model.EventFilter;
@@ -10,6 +9,7 @@ import io.rollcall.engine.query.kept.EventLabels;
 import io.rollcall.engine.query.kept.KeptRange;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.Union;
+import io.rollcall.engine.traits.UserGroups;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,7 +59,8 @@ final class TotalsTable {
     private volatile boolean anyInNoPoint;
 
     /** The groups are those of some labels, or else of a trait. */
-    TotalsTable(KeptRange kept, EventFilter filter, List<Split.Label> values, @Nullable UserGroups trait, Points points) {
+    TotalsTable(
+            KeptRange kept, EventFilter filter, List<Split.Label> values, @Nullable UserGroups trait, Points points) {
         this.trait = trait;
         this.kept = kept;
         this.points = points;

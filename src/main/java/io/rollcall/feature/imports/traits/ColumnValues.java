@@ -1,17 +1,18 @@
 package io.rollcall.feature.imports.traits;
 
-import java.util.ArrayList;
-import io.rollcall.platform.errors.BadInput;
-import io.rollcall.platform.files.table.Cells;
-import java.nio.charset.Charset;
-import io.rollcall.platform.errors.Conflict;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import io.rollcall.platform.files.times.TimeScanner;
 import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.feature.imports.columns.TraitColumns;
+import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.errors.Conflict;
+import io.rollcall.platform.files.table.Cells;
+import io.rollcall.platform.files.times.TimeScanner;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** The different values of one column, numbered from 1 as they come. */
 final class ColumnValues {
     private static final int MAX_FEW = 1000;

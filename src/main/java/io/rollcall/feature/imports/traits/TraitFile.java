@@ -1,31 +1,32 @@
 package io.rollcall.feature.imports.traits;
 
-import java.util.Arrays;
+import io.rollcall.feature.imports.columns.Preview;
+import io.rollcall.feature.imports.columns.TraitColumns;
+import io.rollcall.feature.imports.rows.IdCells;
+import io.rollcall.feature.imports.rows.Place;
+import io.rollcall.platform.app.NoUser;
 import io.rollcall.platform.errors.Ask;
 import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.errors.Rejections;
+import io.rollcall.platform.files.Upload;
 import io.rollcall.platform.files.table.Cells;
-import java.util.stream.Collectors;
 import io.rollcall.platform.files.table.ColumnNames;
 import io.rollcall.platform.files.table.Hints;
-import java.io.IOException;
-import io.rollcall.feature.imports.rows.IdCells;
 import io.rollcall.platform.files.table.ImportWarnings;
 import io.rollcall.platform.files.table.InputTable;
+import io.rollcall.platform.files.table.NonRows;
+import io.rollcall.platform.files.table.Records;
+import io.rollcall.platform.ids.UserId;
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.rollcall.platform.app.NoUser;
-import io.rollcall.platform.files.table.NonRows;
-import org.jspecify.annotations.Nullable;
-import io.rollcall.feature.imports.rows.Place;
-import java.util.function.Predicate;
-import io.rollcall.feature.imports.columns.Preview;
-import io.rollcall.platform.files.table.Records;
-import io.rollcall.platform.errors.Rejections;
 import java.util.Set;
-import io.rollcall.feature.imports.columns.TraitColumns;
-import io.rollcall.platform.files.Upload;
-import io.rollcall.platform.ids.UserId;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Reads all the tables of one upload into {@link TraitRows}, and judges the file as a whole. */
 final class TraitFile {
     private final TraitOptions options;
@@ -39,7 +40,8 @@ final class TraitFile {
     private final TraitColumns firstColumns;
     private long rows;
 
-    TraitFile(Upload upload, TraitOptions options, NoUser noUser, ImportWarnings warnings, TraitRows kept) throws IOException {
+    TraitFile(Upload upload, TraitOptions options, NoUser noUser, ImportWarnings warnings, TraitRows kept)
+            throws IOException {
         this.upload = upload;
         this.options = options;
         this.noUser = noUser;
@@ -68,15 +70,18 @@ final class TraitFile {
             Rejections.Line line = rejections.first().get(0);
             String enough = Long.toString((bad * 100 + rows - 1) / rows);
             throw new Ask("maxBadPercent", List.of(enough))
-                    .refusal("%d of the %d rows are bad; line %d: %s. Nothing was changed. To take the other rows, pass maxBadPercent=%s"
-                            .formatted(bad, rows, line.line(), line.detail(), enough));
+                    .refusal(
+                            "%d of the %d rows are bad; line %d: %s. Nothing was changed. To take the other rows, pass maxBadPercent=%s"
+                                    .formatted(bad, rows, line.line(), line.detail(), enough));
         }
         List<String> left = names(column -> !column.isTrait());
         if (left.size() == columns.size()) {
-            throw new Ask("trait", left).refusal("no column of the file has few values, as a trait does; choose with trait=NAME");
+            throw new Ask("trait", left)
+                    .refusal("no column of the file has few values, as a trait does; choose with trait=NAME");
         } else if (!left.isEmpty()) {
-            warnings.add("%s left out: a trait has few values, which are no ids, addresses or times. Choose with trait=NAME"
-                    .formatted(Ask.listed(left) + (left.size() == 1 ? " was" : " were")));
+            warnings.add(
+                    "%s left out: a trait has few values, which are no ids, addresses or times. Choose with trait=NAME"
+                            .formatted(Ask.listed(left) + (left.size() == 1 ? " was" : " were")));
         }
         if (columns.size() < Set.copyOf(options.traits()).size()) {
             warnings.add("of the traits that were asked for, the file has only " + Ask.listed(names(any -> true)));
@@ -104,7 +109,10 @@ final class TraitFile {
     }
 
     private List<String> names(Predicate<ColumnValues> which) {
-        return columns.values().stream().filter(which).map(column -> column.name).toList();
+        return columns.values().stream()
+                .filter(which)
+                .map(column -> column.name)
+                .toList();
     }
 
     private Hints hints(@Nullable String user, List<String> earlier) {
@@ -127,8 +135,10 @@ final class TraitFile {
     }
 
     private void readRows(InputTable table, TraitColumns found) throws IOException {
-        found.traits().keySet().forEach(name ->
-                columns.computeIfAbsent(name, key -> new ColumnValues(name, !options.traits().isEmpty(), options.charset())));
+        found.traits()
+                .keySet()
+                .forEach(name -> columns.computeIfAbsent(
+                        name, key -> new ColumnValues(name, !options.traits().isEmpty(), options.charset())));
         List<ColumnValues> all = List.copyOf(columns.values());
         int[] places = all.stream()
                 .mapToInt(column -> found.traits().getOrDefault(column.name, InputTable.NO_COLUMN))
@@ -150,7 +160,8 @@ final class TraitFile {
                     kept.add(user, numbers);
                 }
             } catch (BadInput bad) {
-                rejections.add(records.line(), new Place(upload.file(), records.line(), records.number()).say(bad.detail()));
+                rejections.add(
+                        records.line(), new Place(upload.file(), records.line(), records.number()).say(bad.detail()));
             }
         }
     }
@@ -160,7 +171,9 @@ final class TraitFile {
         Cells cells = table.records().cells();
         // Spares nearly every row the patterns: none of those has several cells, and a digit in the user's.
         if (table.records().hasOnlyRows()
-                || (cells.filled() > 1 && cells.chars()[0] != '#' && cells.text(user).chars().anyMatch(Character::isDigit))) {
+                || (cells.filled() > 1
+                        && cells.chars()[0] != '#'
+                        && cells.text(user).chars().anyMatch(Character::isDigit))) {
             return true;
         }
         List<String> texts = cells.texts(InputTable.MAX_COLUMNS);
@@ -173,7 +186,8 @@ final class TraitFile {
         if (flaw != null) {
             throw new BadInput(flaw);
         }
-        if (!records.hasFixedColumns() && records.cells().filled() > table.columns().size()) {
+        if (!records.hasFixedColumns()
+                && records.cells().filled() > table.columns().size()) {
             throw new BadInput("the row has %d cells, but the header %d; put a cell that holds the separator in quotes"
                     .formatted(records.cells().filled(), table.columns().size()));
         }

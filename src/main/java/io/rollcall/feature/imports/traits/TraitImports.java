@@ -1,28 +1,29 @@
 package io.rollcall.feature.imports.traits;
 
-import io.rollcall.platform.app.App;
 import io.rollcall.engine.traits.CodeBatch;
-import io.rollcall.platform.errors.Conflict;
-import java.util.HashMap;
-import java.io.IOException;
-import io.rollcall.platform.files.table.ImportWarnings;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import io.rollcall.platform.ids.Position;
-import io.rollcall.platform.redis.RedisCalls;
-import java.util.Set;
-import jakarta.inject.Singleton;
-import io.rollcall.platform.files.bytes.SizeLimits;
 import io.rollcall.engine.traits.Trait;
-import io.rollcall.engine.traits.changes.TraitBacklog;
 import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.engine.traits.TraitPages;
+import io.rollcall.engine.traits.changes.TraitBacklog;
 import io.rollcall.engine.traits.changes.TraitWriter;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.files.Upload;
+import io.rollcall.platform.files.bytes.SizeLimits;
+import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.redis.RedisCalls;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
 /** Sets users' traits from a file. */
 @Singleton
 public final class TraitImports {
@@ -54,7 +55,8 @@ public final class TraitImports {
             Map<String, Set<String>> values = new HashMap<>();
             columns.stream()
                     .filter(ColumnValues::isTrait)
-                    .forEach(column -> values.put(TraitChange.checkedName(column.name), new LinkedHashSet<>(column.values())));
+                    .forEach(column ->
+                            values.put(TraitChange.checkedName(column.name), new LinkedHashSet<>(column.values())));
             codes.objection(app, values).ifPresent(why -> {
                 throw new Conflict(why + ". Nothing was changed");
             });
@@ -69,7 +71,8 @@ public final class TraitImports {
         backlog.drain();
         Runnable continuity = calls.continuity();
         List<Target> targets = IntStream.range(0, columns.size())
-                .filter(n -> columns.get(n).isTrait() && !columns.get(n).values().isEmpty())
+                .filter(n ->
+                        columns.get(n).isTrait() && !columns.get(n).values().isEmpty())
                 .mapToObj(n -> new Target(app, n, columns.get(n)))
                 .toList();
         int[] held = {0};

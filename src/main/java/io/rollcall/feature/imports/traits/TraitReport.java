@@ -1,8 +1,9 @@
 package io.rollcall.feature.imports.traits;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import java.util.List;
 import io.rollcall.platform.errors.Rejections;
+import java.util.List;
+
 /** What became of a file of traits. Only a dry run has {@code columns}, {@code roles} and {@code sample}. */
 public record TraitReport(
         long rows,

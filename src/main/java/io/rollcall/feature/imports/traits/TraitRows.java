@@ -1,18 +1,19 @@
 package io.rollcall.feature.imports.traits;
 
-import java.util.ArrayList;
-import java.io.BufferedInputStream;
-import java.io.Closeable;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.commons.io.IOUtils;
-import java.util.List;
 import io.rollcall.platform.ids.UserId;
-import java.nio.file.Path;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
+
 /** A file's rows on disk, until the whole file has been read: each one's user, and the number of each column's value. */
 final class TraitRows implements Closeable {
     private static final int BUFFER_BYTES = 1 << 16;

@@ -1,7 +1,5 @@
 package io.rollcall.feature.structures.experiments;
 
-import io.rollcall.engine.query.Audiences;
-import io.rollcall.engine.traits.UserGroups;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.bitmap.Bitmaps;
@@ -12,6 +10,7 @@ import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.query.Audience;
+import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.SegmentExecutor;
 import io.rollcall.engine.query.SelectedEvents;
@@ -21,6 +20,7 @@ import io.rollcall.engine.query.kept.KeptRange;
 import io.rollcall.engine.query.kept.KeptRanges;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.Union;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.feature.structures.Definition;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
@@ -53,7 +53,12 @@ final class ArmComparisons {
      * @param trait the groups of users that it is split by instead
      */
     private record Plan(
-            Definition<Design> experiment, DayIndex goal, SelectedEvents scope, @Nullable UserGroups trait, KeptRange kept, Audience audience) {}
+            Definition<Design> experiment,
+            DayIndex goal,
+            SelectedEvents scope,
+            @Nullable UserGroups trait,
+            KeptRange kept,
+            Audience audience) {}
 
     private final Experiments experiments;
     private final Enrolments enrolments;

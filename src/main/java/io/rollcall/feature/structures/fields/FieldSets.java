@@ -1,22 +1,23 @@
 package io.rollcall.feature.structures.fields;
 
-import io.rollcall.platform.app.App;
-import io.rollcall.engine.sets.Bits;
-import io.rollcall.platform.redis.Call;
-import io.vertx.redis.client.Command;
 import io.rollcall.engine.query.ComputedSet;
-import java.util.concurrent.ConcurrentHashMap;
-import io.rollcall.feature.structures.Definition;
-import io.rollcall.platform.redis.KeyScan;
-import java.util.List;
-import io.rollcall.platform.redis.Partitions;
-import io.rollcall.platform.ids.Position;
-import io.rollcall.platform.redis.RedisCalls;
-import io.vertx.redis.client.Response;
-import java.util.Set;
-import jakarta.inject.Singleton;
+import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.Union;
+import io.rollcall.feature.structures.Definition;
+import io.rollcall.platform.app.App;
+import io.rollcall.platform.ids.Position;
+import io.rollcall.platform.redis.Call;
+import io.rollcall.platform.redis.KeyScan;
+import io.rollcall.platform.redis.Partitions;
+import io.rollcall.platform.redis.RedisCalls;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Response;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongPredicate;
+
 /** Finds the users whose number in a field lies in a range, and is not 0. The terms are a name, a least and a greatest value. */
 @Singleton
 final class FieldSets implements ComputedSet {
@@ -78,7 +79,9 @@ final class FieldSets implements ComputedSet {
             }
             Response pages = calls.await(call);
             for (int n = 0; n < PAGES_AT_ONCE; n++) {
-                long[] values = pages.get(n) == null ? new long[0] : packing.values(pages.get(n).toBytes());
+                long[] values = pages.get(n) == null
+                        ? new long[0]
+                        : packing.values(pages.get(n).toBytes());
                 for (int i = 0; i < values.length; i++) {
                     if (wanted.test(values[i])) {
                         users.add(first + n * stride + i);

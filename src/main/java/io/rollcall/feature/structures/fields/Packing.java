@@ -1,10 +1,10 @@
 package io.rollcall.feature.structures.fields;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.ids.Position;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** How a field's numbers are stored: side by side in the order of users' positions, in pages that none straddles. */
 @RegisterForReflection
