@@ -1,7 +1,5 @@
 package io.rollcall.bench;
 
-import io.rollcall.bench.scenario.Download;
-import io.rollcall.bench.scenario.Traits;
 import io.rollcall.bench.rig.Options;
 import io.rollcall.bench.rig.Race;
 import io.rollcall.bench.scenario.Archive;
@@ -9,6 +7,7 @@ import io.rollcall.bench.scenario.Batches;
 import io.rollcall.bench.scenario.Checks;
 import io.rollcall.bench.scenario.Cluster;
 import io.rollcall.bench.scenario.Counts;
+import io.rollcall.bench.scenario.Download;
 import io.rollcall.bench.scenario.Extremes;
 import io.rollcall.bench.scenario.Filters;
 import io.rollcall.bench.scenario.Funnels;
@@ -32,6 +31,7 @@ import io.rollcall.bench.scenario.Sizes;
 import io.rollcall.bench.scenario.Soak;
 import io.rollcall.bench.scenario.Startup;
 import io.rollcall.bench.scenario.Traffic;
+import io.rollcall.bench.scenario.Traits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -22,7 +22,7 @@ public record ShopQuestion(
     private static final String WEEKS =
             "WITH weeks AS MATERIALIZED (SELECT DISTINCT id, date_trunc('week', time)::DATE AS week FROM events)";
 
-    private ShopQuestion(String name, String path, BiConsumer<JsonNode, Map<String, Long>> reader, String sql) {
+    ShopQuestion(String name, String path, BiConsumer<JsonNode, Map<String, Long>> reader, String sql) {
         this(name, path, null, reader, sql);
     }
 

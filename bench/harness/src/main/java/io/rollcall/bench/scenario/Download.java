@@ -1,17 +1,18 @@
 package io.rollcall.bench.scenario;
 
 import io.rollcall.bench.data.Bodies;
-import java.nio.file.Files;
-import io.rollcall.bench.rig.Http;
 import io.rollcall.bench.data.Population;
-import io.rollcall.bench.rig.Redis;
 import io.rollcall.bench.data.Scatter;
-import io.rollcall.bench.rig.Scratch;
-import io.rollcall.bench.rig.Service;
 import io.rollcall.bench.data.ShopTable;
 import io.rollcall.bench.report.Target;
 import io.rollcall.bench.report.Unit;
+import io.rollcall.bench.rig.Http;
+import io.rollcall.bench.rig.Redis;
+import io.rollcall.bench.rig.Scratch;
+import io.rollcall.bench.rig.Service;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
 
 /** An audience of a million UUIDs, until the client holds their set, beside DuckDB on a table with one row for each. */
 public final class Download implements Scenario {

@@ -1,7 +1,5 @@
 package io.rollcall.bench.scenario;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.rollcall.bench.data.Bodies;
 import io.rollcall.bench.data.ShopLog;
 import io.rollcall.bench.data.ShopQuestion;
@@ -82,7 +80,7 @@ public final class ShopYear implements Scenario {
                     run.attempt(at(question.name()), () -> ask(question, app, redis, table, 1));
                 }
                 String download = at("Downloading an audience of all");
- run.attempt(download, () -> Download.race(run, download, app, table, Target.NONE));
+                run.attempt(download, () -> Download.race(run, download, app, table, Target.NONE));
                 run.attempt(at("`GET A`"), () -> describe(app, redis));
                 return new Cost(importAgain(rollcall, csv), megabytes);
             } finally {

@@ -1,19 +1,21 @@
 package io.rollcall.bench.scenario;
 
 import io.rollcall.bench.data.Bodies;
-import io.rollcall.bench.rig.Http;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import io.rollcall.bench.data.PlainDays;
 import io.rollcall.bench.data.Population;
-import io.rollcall.bench.rig.Race;
-import io.rollcall.bench.rig.Redis;
 import io.rollcall.bench.data.Scatter;
-import io.rollcall.bench.rig.Service;
 import io.rollcall.bench.report.Target;
 import io.rollcall.bench.report.Unit;
+import io.rollcall.bench.rig.Http;
+import io.rollcall.bench.rig.Race;
+import io.rollcall.bench.rig.Redis;
+import io.rollcall.bench.rig.Service;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Today's MAU by a trait of five values beside that by a flag, the trait's size, and a file of traits beside an import. */
 public final class Traits implements Scenario {
     private static final int MONTH = 30;
@@ -62,12 +64,20 @@ public final class Traits implements Scenario {
             throws Exception {
         double bits = redis.bytes("*:trait:*") * 8.0 / population.users();
         run.report.figure("Bits a user, for a trait of five values", Unit.COUNT, bits, Target.atMost(4));
-        Race.agree(truth, app.exact("/mau?by=trait:plan").required("by").propertyStream()
-                .collect(Collectors.toMap(Map.Entry::getKey, plan -> plan.getValue().asLong())));
+        Race.agree(
+                truth,
+                app.exact("/mau?by=trait:plan")
+                        .required("by")
+                        .propertyStream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, plan -> plan.getValue().asLong())));
         double[] millis = run.race.answers(
                 () -> app.count("/mau?flag=free"),
                 () -> app.count("/mau?trait=plan:free"),
-                () -> app.exact("/mau?by=trait:plan").required("by").required("free").asLong());
+                () -> app.exact("/mau?by=trait:plan")
+                        .required("by")
+                        .required("free")
+                        .asLong());
         String base = "Filtered by a flag";
         run.report.ratio("MAU filtered by a trait", Unit.MILLIS, millis[1], base, millis[0], Target.atMost(2));
         run.report.ratio("MAU split by a trait", Unit.MILLIS, millis[2], base, millis[0], Target.atMost(5));
@@ -86,15 +96,25 @@ public final class Traits implements Scenario {
             warmUp.run();
         }
         double[] millis = run.race.medians(trials);
-        run.report.ratio("A file of 1M users' traits, " + ids, Unit.MILLIS, millis[0], "An import of as many rows", millis[1], Target.atMost(2));
+        run.report.ratio(
+                "A file of 1M users' traits, " + ids,
+                Unit.MILLIS,
+                millis[0],
+                "An import of as many rows",
+                millis[1],
+                Target.atMost(2));
     }
 
     private static double timed(Http app, String path, byte[] file) throws Exception {
         return Race.millis(() -> Race.agree(
-                RACED_ROWS, app.send("POST", path, "text/csv", file).required("accepted").asInt()));
+                RACED_ROWS,
+                app.send("POST", path, "text/csv", file).required("accepted").asInt()));
     }
 
     private static byte[] plans(int rows, IntFunction<Object> user) {
-        return Bodies.lines(-1, rows, row -> row < 0 ? "user,plan\n" : user.apply(row) + "," + PLANS.get(row % PLANS.size()) + "\n");
+        return Bodies.lines(
+                -1,
+                rows,
+                row -> row < 0 ? "user,plan\n" : user.apply(row) + "," + PLANS.get(row % PLANS.size()) + "\n");
     }
 }
