@@ -116,7 +116,7 @@ public final class Archiver {
         Response found =
                 calls.await(LITTER.on(partition).arg(key).arg(graceSeconds).bulk());
         if (found.get(0).size() > 0) {
-            calls.replicated(partition).await().indefinitely();
+            calls.awaitReplica(partition);
         }
         for (Response note : found.get(0)) {
             checkpoint.run();
@@ -188,12 +188,10 @@ public final class Archiver {
 
     private void noteAsLitter(SliceFile file) {
         SliceId id = file.id();
-        calls.durably(LITTER.on(id.partition())
-                        .arg(litterKey(id.app(), id.partition()))
-                        .arg(graceSeconds)
-                        .arg(id.segment() + " " + DayNumbers.of(id.day()) + " " + file.name()))
-                .await()
-                .indefinitely();
+        calls.awaitDurably(LITTER.on(id.partition())
+                .arg(litterKey(id.app(), id.partition()))
+                .arg(graceSeconds)
+                .arg(id.segment() + " " + DayNumbers.of(id.day()) + " " + file.name()));
     }
 
     private static String litterKey(App app, int partition) {

@@ -178,7 +178,7 @@ public final class DayUpgrade {
                         .flatMap(activity -> Combination.parse(activity).names().stream())
                         .distinct()
                         .toList());
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
         continuity.run();
         version1.removeFiles(app, activities);
     }

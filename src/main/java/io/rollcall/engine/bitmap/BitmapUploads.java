@@ -67,7 +67,7 @@ public final class BitmapUploads {
                             segment,
                             Bits.of(some.stream().mapToInt(Position::offset).toArray()));
                 });
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     private void merge(App app, Bitmap into, int segment, Bits users) {

@@ -86,7 +86,7 @@ public final class DayErasure implements Erasable {
             days.add(Days.BEFORE_ALL);
         }
         days.forEach(day -> editor.edit(new SliceId(app, day, position.segment()), RowEdit.erasing(position.offset())));
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     private List<Activity> activity(SliceId id, int offset) {

@@ -101,7 +101,7 @@ public final class DayRemovals {
         }
         removed.fire(new Removed(app, removal));
         unusedNames.free(app, removal);
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     private void remove(DayIndex index, int segment, Removal removal) {

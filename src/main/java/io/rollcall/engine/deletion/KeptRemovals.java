@@ -71,7 +71,7 @@ public final class KeptRemovals implements Erasable {
         if (position != null) {
             KeptIndex index = indexes.stored(app, List.of(position.segment()), Days.ALL);
             each(index, Days.ALL, slice -> edits.removeUser(slice, position.offset()));
-            calls.replicated().await().indefinitely();
+            calls.awaitReplicas();
         }
     }
 

@@ -124,7 +124,7 @@ final class JournalJobs {
         checkMarks();
         replay.catchUp();
         // Once this instance has left, no one would replay what a failover loses.
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
         checkMarks();
         checkpoint.save(stored());
         loss.look(loss.compare());

@@ -114,7 +114,7 @@ public final class Roster {
     }
 
     private void remove(String id) {
-        calls.durably(LEAVE.on(Partitions.HOME).arg(KEY).arg(id)).await().indefinitely();
+        calls.awaitDurably(LEAVE.on(Partitions.HOME).arg(KEY).arg(id));
     }
 
     private synchronized View read(String ownState) {

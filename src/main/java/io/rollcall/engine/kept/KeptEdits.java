@@ -145,7 +145,7 @@ public final class KeptEdits {
         }
         if (found) {
             copies.drain();
-            calls.replicated().await().indefinitely();
+            calls.awaitReplicas();
             rewrite(from, blocks, (group, copy) -> users.contains(group.user()), Outcome.MOVED);
         }
     }

@@ -113,7 +113,7 @@ final class KeptRewrites {
             }
             String name = Stamps.random() + ".rk3";
             send(step("upload").arg(name));
-            calls.replicated(id.partition()).await().indefinitely();
+            calls.awaitReplica(id.partition());
             // So that the archive's job comes to delete it, should this fail.
             compactor.wrote(id, false);
             checkpoint.run();

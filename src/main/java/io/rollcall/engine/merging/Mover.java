@@ -132,7 +132,7 @@ final class Mover {
                         .forEach(stray -> touched.add(stray.slice().day()));
                 move(segment, touched, moves);
             });
-            calls.replicated().await().indefinitely();
+            calls.awaitReplicas();
             requireSameRedis();
             backlog.done(app, queue, strays);
         }

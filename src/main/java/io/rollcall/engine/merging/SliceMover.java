@@ -126,7 +126,7 @@ final class SliceMover {
             check.run();
             calls.awaitAll(some);
         }
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
         check.run();
     }
 }

@@ -78,7 +78,7 @@ final class SampleLog {
     }
 
     void awaitReplica() {
-        calls.replicated(Partitions.HOME).await().indefinitely();
+        calls.awaitReplica(Partitions.HOME);
     }
 
     private Optional<LogPosition> append(LogPosition after, byte[] changes, boolean rewriting, String trimTo) {

@@ -111,7 +111,7 @@ public final class DayBuffer {
     /** Writes the rest, and waits until a replica, where there is one, has it all. */
     public void finish() {
         flush();
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
         continuity.run();
     }
 

@@ -69,7 +69,7 @@ final class StoredLists {
             Optional<Entry> after = change.apply(before);
             String value = after.map(Entry::value).orElse(NONE);
             if (value.equals(stored) || write(app, field, stored, value, before, after)) {
-                calls.replicated(HOME).await().indefinitely();
+                calls.awaitReplica(HOME);
                 return !value.equals(stored);
             }
         }
@@ -95,9 +95,7 @@ final class StoredLists {
 
     /** Leaves no trace of a removed field in the log. */
     void forget(App app, String field) {
-        calls.durably(FORGET.on(HOME).arg(key(app)).arg(field).arg(Stamps.random()))
-                .await()
-                .indefinitely();
+        calls.awaitDurably(FORGET.on(HOME).arg(key(app)).arg(field).arg(Stamps.random()));
     }
 
     String value(App app, String field) {

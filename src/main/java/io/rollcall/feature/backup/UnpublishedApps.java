@@ -47,7 +47,7 @@ final class UnpublishedApps {
         PurgeDelay delay = new PurgeDelay(draft);
         try {
             fill.accept(draft, delay);
-            calls.replicated().await().indefinitely();
+            calls.awaitReplicas();
             requireConsistent.run();
             delay.run();
         } catch (RuntimeException e) {

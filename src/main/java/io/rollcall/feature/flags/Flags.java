@@ -45,7 +45,7 @@ final class Flags implements SetSource {
         names.require(app, flag);
         flag.bitmaps().forEach(bitmap -> bitmaps.delete(app, bitmap));
         names.remove(app, flag);
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     @Override

@@ -102,7 +102,7 @@ final class UserFlags implements Erasable {
         for (Flag flag : names.all(app).await().indefinitely()) {
             flag.bitmaps().forEach(bitmap -> call.arg(bitmap.name()));
         }
-        calls.durably(call).await().indefinitely();
+        calls.awaitDurably(call);
     }
 
     private Uni<Response> read(App app, UserId user, List<Bitmap> bitmaps) {

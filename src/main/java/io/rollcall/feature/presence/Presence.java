@@ -110,7 +110,7 @@ final class Presence implements SetSource, Erasable {
     @Override
     public void erase(App app, UserId user, @Nullable Position position) {
         if (position != null) {
-            calls.durably(call(LEAVE, app, position)).await().indefinitely();
+            calls.awaitDurably(call(LEAVE, app, position));
         }
     }
 

@@ -67,7 +67,7 @@ final class Reports {
     }
 
     private boolean change(Call call) {
-        return calls.durably(call.irreplaceable()).await().indefinitely().toBoolean();
+        return calls.awaitDurably(call.irreplaceable()).toBoolean();
     }
 
     private ObjectNode parse(Response saved) {

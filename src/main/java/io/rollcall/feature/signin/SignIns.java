@@ -143,9 +143,7 @@ final class SignIns implements Erasable {
     public void erase(App app, UserId user, @Nullable Position position) {
         if (position != null) {
             Call call = ERASE.on(position.partition()).arg(app.prefix(position.partition()));
-            calls.durably(call.arg(position.segment()).arg(position.offset()))
-                    .await()
-                    .indefinitely();
+            calls.awaitDurably(call.arg(position.segment()).arg(position.offset()));
         }
     }
 

@@ -152,11 +152,11 @@ public final class Definitions {
                         DROP.on(partition).arg(app.prefix(partition)).arg(id))
                 .toList());
         keys.unlink(app.keyPattern().replace("*", stem + ":*"));
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     private Response durably(Call call) {
-        return calls.durably(call).await().indefinitely();
+        return calls.awaitDurably(call);
     }
 
     private Uni<Optional<String>> stored(App app, Kind<?> kind, String name) {

@@ -79,7 +79,7 @@ final class AudienceStore {
                     .arg(change.apply(all).orElse(""))
                     .arg(Objects.toString(revision, ""))
                     .arg(Stamps.random());
-            if (calls.durably(call).await().indefinitely().toBoolean()) {
+            if (calls.awaitDurably(call).toBoolean()) {
                 return !all.containsKey(name);
             }
         }

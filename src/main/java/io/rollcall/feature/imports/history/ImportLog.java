@@ -79,14 +79,12 @@ public final class ImportLog {
     /** Gives the new import's id. A replica has its entry before any of its rows, so those can always be undone. */
     String begin(App app, @Nullable String name) {
         String id = ImportIds.fresh(clock);
-        calls.durably(leased(BEGIN, app, id)
-                        .arg(listKey(app))
-                        .arg(id)
-                        .arg(clock.millis())
-                        .arg(KEPT.toMillis())
-                        .arg(name == null ? "" : name))
-                .await()
-                .indefinitely();
+        calls.awaitDurably(leased(BEGIN, app, id)
+                .arg(listKey(app))
+                .arg(id)
+                .arg(clock.millis())
+                .arg(KEPT.toMillis())
+                .arg(name == null ? "" : name));
         return id;
     }
 
@@ -101,9 +99,7 @@ public final class ImportLog {
                 .args(reach == null ? List.of() : List.of("firstWritten", "" + reach.first()))
                 .args(List.of("detail", detail.substring(0, Math.min(detail.length(), LONGEST_DETAIL))));
         // If Redis forgot that an import was complete, its rows would be taken out.
-        Response order = state == ImportState.DONE
-                ? calls.durably(call.irreplaceable()).await().indefinitely()
-                : calls.await(call);
+        Response order = state == ImportState.DONE ? calls.awaitDurably(call.irreplaceable()) : calls.await(call);
         return Order.valueOf(order.toString());
     }
 

@@ -70,7 +70,7 @@ final class Counters implements Erasable {
                 .arg(Objects.toString(terms.min(), ""))
                 .arg(Objects.toString(terms.max(), ""))
                 .arg(once == null ? "" : once ? "1" : "0");
-        Outcome outcome = outcome(counter, calls.durably(call).await().indefinitely());
+        Outcome outcome = outcome(counter, calls.awaitDurably(call));
         Counter state = outcome.counter();
         if (outcome.verdict().equals("bounds")) {
             throw new Conflict("counter %s would be at %d, with min %s and max %s; send a value and bounds that agree"
@@ -151,7 +151,7 @@ final class Counters implements Erasable {
         calls.awaitAll(definitions.all(app, KIND).stream()
                 .map(counter -> Call.of(Command.SREM, users(counter)).arg(user.text()))
                 .toList());
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     private static Call call(Script script, Definition<Home> counter) {

@@ -143,7 +143,7 @@ final class Enrolments implements Erasable, Mergeable {
             int to = Math.min(users.size(), from + USERS_AT_ONCE);
             send(experiment, dictionary.assignAll(app, users.subList(from, to)), wishes.subList(from, to));
         }
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
         mergeAgain(app, users);
         return users.size();
     }
@@ -190,7 +190,7 @@ final class Enrolments implements Erasable, Mergeable {
         calls.awaitAll(experiments.all(app).stream()
                 .map(experiment -> erasing(experiment, position))
                 .toList());
-        calls.replicated(position.partition()).await().indefinitely();
+        calls.awaitReplica(position.partition());
     }
 
     @Override
@@ -226,11 +226,11 @@ final class Enrolments implements Erasable, Mergeable {
                     "none"));
         }
         send(experiment, enrolled.stream().map(n -> merges.get(n).user()).toList(), wishes);
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
         calls.awaitAll(enrolled.stream()
                 .map(n -> erasing(experiment, merges.get(n).visitor()))
                 .toList());
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     /** Who is meant by those of some entries' ids that are linked, or are also a visitor's. */

@@ -128,9 +128,7 @@ final class Timelines implements Erasable {
     }
 
     void clear(String app, String name, UserId subject) {
-        calls.durably(clearing(definitions.get(app, KIND, name), subject))
-                .await()
-                .indefinitely();
+        calls.awaitDurably(clearing(definitions.get(app, KIND, name), subject));
     }
 
     @Override
