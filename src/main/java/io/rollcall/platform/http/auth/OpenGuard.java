@@ -48,7 +48,7 @@ public final class OpenGuard {
         }
     }
 
-    /** @param origin of a page that may not make this request, if one did */
+    /** Null if there is none. {@code origin} is that of another site's page, unless this route is open to such pages. */
     @Nullable
     public Problem objection(RoutingContext context, @Nullable String origin) {
         if (!active) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks a key wherever an analytics SDK puts it: a Bearer token, the user name of Basic, or a field of the body. */
 @Singleton
 public final class SenderKeys {
-    /** @param mayWrite whether it is trusted with more than a web page is */
+    /** The app that a request sends to, and whether its sender is trusted with more than a web page is. */
     public record Sender(App app, boolean mayWrite) {}
 
     private final Keys keys;
