@@ -68,7 +68,7 @@ public record SliceFile(SliceId id, String name) {
         for (int at = tableStart(location); at < end; at += LargeSlice.PART_BYTES) {
             checksum.update(read(archive, at, Math.min(end - at, LargeSlice.PART_BYTES)));
         }
-        archive.request(file(), end, CHECKSUM_BYTES, stored -> matching(checksum, stored))
+        ByteBuffer unused = archive.request(file(), end, CHECKSUM_BYTES, stored -> matching(checksum, stored))
                 .get();
 
         return new Iterator<>() {

@@ -111,7 +111,8 @@ public final class KeptRemovals implements Erasable {
             index.segments().forEach(segment -> indexes.forgetLosses(app, segment, undone.days(), undone.id()));
 
         } else if (removal instanceof Removal.OfDays days && days.event() != null) {
-            each(index, days.days(), slice -> edits.removeEvent(slice, days.event()));
+            EventName event = days.event();
+            each(index, days.days(), slice -> edits.removeEvent(slice, event));
         } else {
             each(index, removal.days(), slice -> edits.removeAll(slice, false));
             index.segments().forEach(segment -> indexes.forgetLosses(app, segment, removal.days(), null));

@@ -85,7 +85,9 @@ public final class BlockStore {
     private Supplier<Fetched> fromArchive(SliceId id, StoredBlock stored, int end) {
         Supplier<KeptBlock> reply =
                 archive.request(new SliceFile(id, stored.file()).file(), stored.offset(), end, bytes -> {
-                    KeptBlock block = new KeptBlock(bytes.array(), stored.headEnd(), stored.bodyEnd());
+                    byte[] content = new byte[end];
+                    bytes.get(content);
+                    KeptBlock block = new KeptBlock(content, stored.headEnd(), stored.bodyEnd());
                     if (!block.isSound()) {
                         throw new Malformed("is damaged: a checksum does not match");
                     }

@@ -60,7 +60,7 @@ public final class KeptEdits {
         this.clock = clock;
     }
 
-    /** @param rowsStay whether questions must be told that the slice's rows lack their events */
+    /** If the slice's rows stay, it leaves a mark that tells questions of the loss. */
     public void removeAll(SliceId id, boolean rowsStay) {
         List<StoredBlock> blocks = store.list(id);
         BlockCutter freed = freeing(id);

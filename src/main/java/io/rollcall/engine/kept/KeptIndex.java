@@ -21,6 +21,8 @@ public record KeptIndex(App app, SortedMap<Integer, NavigableMap<LocalDate, Kept
     public static final int GUESTS = Position.FIRST_HASHED_SEGMENT - 2 * Partitions.COUNT;
 
     /**
+     * What the index says of one slice.
+     *
      * @param stamp new with every change, and empty if the slice has no kept event
      * @param inRedis whether any of its blocks is not archived
      * @param unsettled the epoch day on which its oldest copy that is not settled arrived, or 0

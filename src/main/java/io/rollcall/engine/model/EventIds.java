@@ -34,7 +34,7 @@ public final class EventIds {
         if (NEXT.get() == 0) {
             NEXT.compareAndSet(0, ThreadLocalRandom.current().nextInt());
         }
-        return 1 + (NEXT.incrementAndGet() & SERIALS);
+        return 1L + (NEXT.incrementAndGet() & SERIALS);
     }
 
     public static boolean isGiven(long id) {

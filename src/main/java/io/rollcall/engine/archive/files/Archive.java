@@ -67,7 +67,7 @@ public final class Archive {
         put(file, () -> new ByteArrayInputStream(content), content.length);
     }
 
-    /** @param content may be opened more than once */
+    /** The content may be opened more than once. */
     public void put(ArchiveFile file, IOSupplier<InputStream> content, int length) {
         change(to -> to.put(file.path(), content, length));
         written.increment(length);

@@ -55,7 +55,11 @@ public final class GroupSorter {
         return 512 + (long) COPY_BYTES * times.length + nameBytes;
     }
 
-    /** @param adding whether equal copies that have no id of the sender's are so many events, and no repeats */
+    /**
+     * Gives the groups, once.
+     *
+     * @param adding whether equal copies that have no id of the sender's are so many events, and no repeats
+     */
     public void sort(boolean adding, Consumer<Group> taker) {
         long[] order = usersAndIndexes;
         Arrays.sort(order, 0, size);

@@ -38,7 +38,7 @@ public final class LongIntMap {
 
     private int slotOf(long key) {
         int mask = keys.length - 1;
-        int slot = (int) (key * 0x9E3779B97F4A7C15L >>> Integer.SIZE) & mask;
+        int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> Integer.SIZE) & mask;
         while (values[slot] != 0 && keys[slot] != key) {
             slot = (slot + 1) & mask;
         }
