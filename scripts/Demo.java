@@ -28,6 +28,8 @@ final class Demo {
     private static final int SHOWN_STREAK = 15;
     private static final List<String> PLATFORMS = List.of("ios", "ios", "android", "android", "android", "web");
     private static final List<String> COUNTRIES = List.of("US", "US", "US", "DE", "DE", "JP", "BR");
+    private static final List<String> PLANS = List.of("free", "free", "free", "free", "free", "plus");
+    private static final List<String> REGULARS_PLANS = List.of("free", "plus", "plus", "family");
     private static final List<String> SOURCES = List.of("organic", "organic", "organic", "ads", "ads", "referral");
     /** The share of a source's visitors who sign up. */
     private static final Map<String, Double> SIGN_UPS = Map.of("organic", 0.6, "ads", 0.4, "referral", 0.75);
@@ -43,6 +45,7 @@ final class Demo {
     private final LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC);
     private final StringBuilder log =
             new StringBuilder("user_id,anonymous_id,time,event,platform,country,source,amount,currency\n");
+    private final StringBuilder traits = new StringBuilder("user,plan\n");
     private final Map<Integer, List<LocalDate>> signIns = new TreeMap<>();
     private final List<String> enrolments = new ArrayList<>();
     private final HttpClient client =
@@ -93,6 +96,7 @@ final class Demo {
         if (!record(person, signUp, "sign-up", "", "")) {
             return;
         }
+        traits.append(user).append(',').append(pick(regular ? REGULARS_PLANS : PLANS)).append('\n');
         String arm = EXPERIMENT_DAYS.contains(firstDay) ? pick(List.of("control", "one-page")) : "";
         if (!arm.isEmpty()) {
             enrolments.add("{\"user\": %s, \"arm\": \"%s\", \"time\": \"%s\"}".formatted(user, arm, signUp));
@@ -175,6 +179,7 @@ final class Demo {
         send("DELETE", "", "");
         send("PUT", "", "{}");
         send("POST", "/imports?name=generated.csv&tag=platform&tag=country&tag=source", log.toString());
+        send("POST", "/traits", traits.toString());
         send(
                 "POST",
                 "/sign-in-imports",

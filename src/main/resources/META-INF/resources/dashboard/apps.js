@@ -19,6 +19,7 @@ import {zoneInput} from './zones.js';
  * @property {string | null} [lastDay]
  * @property {string[]} events
  * @property {Record<string, string[]>} tags
+ * @property {Record<string, string[]>} traits
  * @property {string[]} audiences
  * @property {Record<string, number>} [bytes]
  * @property {boolean} [outage] whether only the settings are known, and the names that this browser saw last
@@ -42,6 +43,16 @@ export async function audiencesOf(app, signal) {
 }
 
 /**
+ * @param {string} app
+ * @param {AbortSignal} signal
+ * @returns {Promise<Record<string, string[]>>} each one's values
+ */
+async function traitsOf(app, signal) {
+  const {traits} = await get(route(app, ['traits']), signal);
+  return Object.fromEntries(Object.entries(traits).map(([name, users]) => [name, Object.keys(users)]));
+}
+
+/**
  * With Redis away, counts can still be sampled, so the page goes on with the app's settings.
  *
  * @param {App[]} apps
@@ -53,8 +64,12 @@ export async function describe(apps, name, signal) {
   const status = await get(route(name, ['status']), signal);
   try {
     if (status.redis) {
-      const [description, audiences] = await Promise.all([get(route(name), signal), audiencesOf(name, signal)]);
-      const app = {...description, audiences: audiences.map((audience) => audience.name), ...status};
+      const [description, audiences, traits] = await Promise.all([
+        get(route(name), signal),
+        audiencesOf(name, signal),
+        traitsOf(name, signal),
+      ]);
+      const app = {...description, audiences: audiences.map((audience) => audience.name), traits, ...status};
       remember(app);
       return app;
     }

@@ -7,7 +7,7 @@ import {Card} from './card.js';
 import {field, form} from './controls.js';
 import {h, table} from './dom.js';
 import {counted, timeOfDay, whole} from './format.js';
-import {change, pageOf, parameter} from './location.js';
+import {change, pageOf, parameter, parameters} from './location.js';
 import {meter} from './meter.js';
 import {audienceFilters, setting} from './overview/filters.js';
 
@@ -65,6 +65,7 @@ export function leaderboardView(app, closed) {
       by,
       limit: parameter('limit') || LIMITS[0],
       user,
+      trait: parameters('trait'),
       audience: parameter('audience'),
       exclude: parameter('exclude'),
     });

@@ -127,6 +127,6 @@ export class Page {
  *
  * @param {App} app
  */
-function names({events, tags, audiences, lastDay, outage}) {
-  return JSON.stringify([events, tags, audiences, Boolean(lastDay || outage)]);
+function names({events, tags, traits, audiences, lastDay, outage}) {
+  return JSON.stringify([events, tags, traits, audiences, Boolean(lastDay || outage)]);
 }

@@ -4,13 +4,15 @@
  */
 import {setting} from './overview/filters.js';
 
+const TRAIT = 'trait:';
+
 /**
  * Each value that `by` can have in this app.
  *
  * @param {App} app
  */
-export function splitsOf({tags}) {
-  return Object.keys(tags);
+export function splitsOf({tags, traits}) {
+  return [...Object.keys(tags), ...Object.keys(traits).map((name) => TRAIT + name)];
 }
 
 /**
@@ -24,10 +26,14 @@ export function splitPicker(app, {name = 'by', first = [['', 'Nothing']]} = {}) 
 
 /** @param {string} by */
 export function splitName(by) {
-  return by;
+  return by.startsWith(TRAIT) ? `${by.slice(TRAIT.length)} (trait)` : by;
 }
 
-/** @param {string} by */
+/**
+ * A tag is that of a user's first day, but a trait is what they are now.
+ *
+ * @param {string} by
+ */
 export function firstTouchName(by) {
-  return `first ${by}`;
+  return by.startsWith(TRAIT) ? splitName(by) : `first ${by}`;
 }

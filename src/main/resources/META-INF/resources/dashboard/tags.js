@@ -11,12 +11,13 @@ const FEW = 15;
  * @param {string} content.label
  * @param {Record<string, string[]>} content.tags
  * @param {string[]} content.chosen one that is not among the tags is added, so that the picker never hides a filter
+ * @param {string} [content.any] what it says while none is chosen
  * @param {(chosen: string[]) => void} changed
  */
-export function tagPicker({name, label, tags, chosen}, changed) {
+export function tagPicker({name, label, tags, chosen, any = 'Any tag'}, changed) {
   const known = Object.entries(tags).flatMap(([tag, values]) => values.map((value) => `${tag}:${value}`));
   const picked = new Set(chosen);
-  const summary = h('summary', {'aria-description': label}, describeTags(chosen) || 'Any tag');
+  const summary = h('summary', {'aria-description': label}, describeTags(chosen) || any);
   const groups = h('div', {class: 'choices'});
   const search = h('input', {
     type: 'search',
@@ -37,7 +38,7 @@ export function tagPicker({name, label, tags, chosen}, changed) {
         values.map((value) => box(`${tag}:${value}`, value)),
       ),
     );
-    fill(groups, sets.length > 0 ? sets : h('p', {class: 'quiet'}, 'No tags.'));
+    fill(groups, sets.length > 0 ? sets : h('p', {class: 'quiet'}, 'None.'));
   }
 
   /**
@@ -48,7 +49,7 @@ export function tagPicker({name, label, tags, chosen}, changed) {
     const input = h('input', {type: 'checkbox', value: tag, checked: picked.has(tag)});
     input.addEventListener('change', () => {
       picked[input.checked ? 'add' : 'delete'](tag);
-      fill(summary, describeTags([...picked]) || 'Any tag');
+      fill(summary, describeTags([...picked]) || any);
       changed([...picked]);
     });
     return h('label', {}, input, text);
@@ -75,7 +76,7 @@ export function describeTags(tags) {
 }
 
 /** @param {string[]} tags */
-function byName(tags) {
+export function byName(tags) {
   /** @type {Map<string, string[]>} */
   const groups = new Map();
   for (const tag of tags) {

@@ -125,7 +125,7 @@ class DashboardIT extends InBrowser {
     @Test
     void droppedFileWhoseColumnsAreUnclearAsksForThem() {
         open(TestApp.create(service), "&view=import");
-        browser.expect(".drop strong", "Drop logs here, or choose files");
+        browser.expect(".drop strong", "Drop files here, or choose them");
 
         browser.run("""
                 const dataTransfer = new DataTransfer();

@@ -101,7 +101,9 @@ export class Builder {
 
   count() {
     const definition = this.#definition();
-    const complete = this.#rows.querySelector(':invalid') === null;
+    const complete =
+      this.#rows.querySelector(':invalid') === null &&
+      !definition.conditions.some(({values}) => values.traits?.length === 0);
     this.#size.load(JSON.stringify([definition, complete]), async (replaced) => {
       if (!complete) {
         return {body: h('p', {class: 'quiet'}, 'Complete the conditions to see their count.')};
@@ -127,8 +129,8 @@ export class Builder {
   }
 
   #names() {
-    const {events, tags, audiences} = this.#app;
-    return JSON.stringify([events, tags, audiences, this.#flags]);
+    const {events, tags, traits, audiences} = this.#app;
+    return JSON.stringify([events, tags, traits, audiences, this.#flags]);
   }
 
   /** @returns {Definition} */
@@ -147,7 +149,7 @@ export class Builder {
   #draw() {
     this.#offered = this.#names();
     const audience = this.#app.audiences.filter((name) => name !== this.#editing);
-    const names = {flag: this.#flags, list: ['blacklist', 'whitelist'], audience};
+    const names = {trait: Object.keys(this.#app.traits), flag: this.#flags, list: ['blacklist', 'whitelist'], audience};
     const rows = this.#conditions.map((condition) =>
       conditionRow(condition, this.#app, names, {
         changed: () => this.#changed(),

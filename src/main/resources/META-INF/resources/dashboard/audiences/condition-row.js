@@ -19,7 +19,7 @@ const SENSES = [
  *
  * @param {Condition} condition
  * @param {App} app
- * @param {Record<string, string[]>} names what the flag, list and audience conditions offer
+ * @param {Record<string, string[]>} names what the trait, flag, list and audience conditions offer
  * @param {{changed: () => void, removed: () => void}} listeners
  */
 export function conditionRow(condition, app, names, {changed, removed}) {
@@ -31,7 +31,7 @@ export function conditionRow(condition, app, names, {changed, removed}) {
     condition.kind,
     (kind) => {
       condition.kind = kind;
-      condition.values = {...KINDS[kind].start, ...(names[kind] && {name: names[kind][0]})};
+      condition.values = {...KINDS[kind].start, ...('name' in KINDS[kind].start && {name: names[kind][0]})};
       fill(details, controls());
       changed();
     },
@@ -43,7 +43,7 @@ export function conditionRow(condition, app, names, {changed, removed}) {
 
   function controls() {
     const {kind, values} = condition;
-    const {event, tags, minDays, minTimes, minAmount, lastDays, name, text} = values;
+    const {event, tags, traits, minDays, minTimes, minAmount, lastDays, name, text} = values;
     const set = (/** @type {Condition['values']} */ edit) => {
       Object.assign(values, edit);
       changed();
@@ -60,6 +60,10 @@ export function conditionRow(condition, app, names, {changed, removed}) {
           picker('event', [['', 'Any event'], ...named(app.events)], event, (event) => set({event})),
         ),
       tags && tagPicker({name: 'tag', label: 'With', tags: app.tags, chosen: tags}, (tags) => set({tags})),
+      traits &&
+        tagPicker({name: 'trait', label: 'Traits', tags: app.traits, chosen: traits, any: 'Choose'}, (traits) =>
+          set({traits}),
+        ),
       minDays !== undefined &&
         field(
           'Days, at least',

@@ -1,11 +1,12 @@
 // The conditions that an audience is built from, and how they are written as the API's set expressions and read back.
 import {counted} from '../format.js';
-import {describeTags} from '../tags.js';
+import {byName as valuesByName, describeTags} from '../tags.js';
 
 /**
  * @typedef {object} Values what a condition's controls hold; each kind uses some
  * @property {string} [event]
  * @property {string[]} [tags]
+ * @property {string[]} [traits]
  * @property {string} [minDays]
  * @property {string} [minTimes]
  * @property {string} [minAmount]
@@ -76,6 +77,24 @@ export const KINDS = {
     }),
     verb: ['did', 'did not do'],
     words: (values) => `${doing(values)} for the first time${lately(values)}`,
+  },
+  trait: {
+    label: 'Have traits',
+    start: {traits: []},
+    write: ({traits = []}) => Object.fromEntries(valuesByName(traits)),
+    read: (traits) => ({
+      traits: Object.entries(traits).flatMap(([name, values]) => [values].flat().map((value) => `${name}:${value}`)),
+    }),
+    verb: ['have', 'do not have'],
+    words: ({traits = []}) => describeTags(traits),
+  },
+  anonymous: {
+    label: 'Have never logged in',
+    start: {},
+    write: () => true,
+    read: () => ({}),
+    verb: ['are', 'are not'],
+    words: () => 'anonymous',
   },
   streak: {
     label: 'Have a sign-in streak',

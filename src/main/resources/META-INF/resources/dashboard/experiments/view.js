@@ -70,7 +70,7 @@ export function experimentsView(app, closed) {
    * @param {AbortSignal} replaced
    * @returns {Promise<Content>}
    */
-  async function results({from, to, activity: {audience, exclude}}, replaced) {
+  async function results({from, to, activity: {trait, audience, exclude}}, replaced) {
     /** @type {{experiments: Experiment[]}} */
     const {experiments} = await get(route(app.name, ['experiments']), replaced);
     filters.hidden = experiments.length === 0;
@@ -81,7 +81,7 @@ export function experimentsView(app, closed) {
     const arms = Object.keys(experiments.find((each) => each.name === name)?.arms ?? {});
     const control = parameter('control') || (arms.find((arm) => arm.toLowerCase() === 'control') ?? arms[0]);
     showPickers(experiments, name, arms, control);
-    const question = {event: goal(), from, to, control, audience, exclude, by: parameter('by')};
+    const question = {event: goal(), from, to, control, trait, audience, exclude, by: parameter('by')};
     const answer = await get(route(app.name, ['experiments', name, 'results'], question), replaced);
     const {body, cells} = armTables(answer, control, question.by);
     return {

@@ -36,8 +36,8 @@ export function funnelsView(app, closed) {
   const cards = h('div', {class: 'stack'}, result.element, split.element, trend.element);
 
   /** @param {Scope} scope */
-  function show({from, to, period, activity: {audience, exclude}}) {
-    const [steps, by, limits, whom] = [stepsOf(app), parameter('by'), rules.fields(), {audience, exclude}];
+  function show({from, to, period, activity: {trait, audience, exclude}}) {
+    const [steps, by, limits, whom] = [stepsOf(app), parameter('by'), rules.fields(), {trait, audience, exclude}];
     const url = route(app.name, ['funnel'], whom);
     const question = {
       steps: steps.map(({event, tags}) => ({event: event || undefined, tag: tags.length > 0 ? tags : undefined})),
@@ -74,7 +74,7 @@ export function funnelsView(app, closed) {
         const {by: groups = {}, partial, exact} = await ask(url, {...question, by}, replaced);
         const {element, cells} = splitTable(groups, steps, by);
         return {
-          caption: `By ${splitName(by)}, at the first step`,
+          caption: `By ${splitName(by)}. A tag is that of the first step`,
           figures: [{partial, exact}],
           body: element,
           save: () => saveCsv(cells, fileName(app.name, 'funnel', {...choices, by})),

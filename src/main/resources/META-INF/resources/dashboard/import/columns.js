@@ -5,7 +5,7 @@ import {h, table} from '../dom.js';
 /**
  * @typedef {object} Preview
  * @property {string[]} columns
- * @property {string[]} roles
+ * @property {string[]} [roles]
  * @property {string[][]} [sample]
  */
 
@@ -23,16 +23,22 @@ const ROLES = [
   ['tag', 'Tag'],
 ];
 
-/** The import's parameters that name columns. */
-export const COLUMN_PARAMETERS = ROLES.flatMap(([role]) => (role && role !== 'factor' ? [role] : []));
+/** @type {import('../controls.js').Option[]} */
+const TRAIT_ROLES = [...ROLES.slice(0, 2), ['trait', 'Trait']];
+
+/** The parameters that name columns. */
+export const COLUMN_PARAMETERS = [...ROLES, ...TRAIT_ROLES].flatMap(([role]) =>
+  role && role !== 'factor' ? [role] : [],
+);
 
 /**
  * A file's first rows, with a picker above each column for what it holds.
  *
  * @param {Preview} preview
+ * @param {import('./file.js').Target} target
  * @param {(choice: Query) => void} chose takes the import's parameters
  */
-export function columnTable({columns, roles: read, sample = []}, chose) {
+export function columnTable({columns, roles: read = columns.map(() => ''), sample = []}, target, chose) {
   // The service calls both columns of a product `amount`.
   let roles = read.map((role, column) => (role === 'amount' && column > read.indexOf(role) ? 'factor' : role));
 
@@ -41,16 +47,19 @@ export function columnTable({columns, roles: read, sample = []}, chose) {
    * @param {string} role
    */
   function assign(column, role) {
-    const after = roles.map((old) => (old === role && role !== 'tag' ? '' : old)).with(column, role);
+    const after = roles
+      .map((old) => (old === role && role !== 'tag' && role !== 'trait' ? '' : old))
+      .with(column, role);
     const choice = [roles[column], role].filter(Boolean).map((changed) => parameterFor(changed, after));
     // A second choice may be made before the next preview has come.
     roles = after;
     chose(Object.fromEntries(choice));
   }
 
+  const offered = target === 'traits' ? TRAIT_ROLES : ROLES;
   const headings = columns.map((name, column) => {
     const joined = roles[column] === 'timePart';
-    const choice = picker(`column-${column + 1}`, joined ? [['timePart', 'Time']] : ROLES, roles[column], (role) =>
+    const choice = picker(`column-${column + 1}`, joined ? [['timePart', 'Time']] : offered, roles[column], (role) =>
       assign(column, role),
     );
     choice.disabled = joined;
@@ -77,5 +86,5 @@ function parameterFor(role, roles) {
   if (role === 'amount' || role === 'factor') {
     return ['amount', [...numbers('amount'), ...numbers('factor')].join('*') || 'none'];
   }
-  return [role, roles.includes(role) || role === 'user' || role === 'time' ? numbers(role) : 'none'];
+  return [role, roles.includes(role) || ['user', 'time', 'trait'].includes(role) ? numbers(role) : 'none'];
 }

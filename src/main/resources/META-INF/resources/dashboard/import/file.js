@@ -12,6 +12,8 @@ import {rejectedLines, totals, warningsOf} from './report.js';
 import {runImport} from './run.js';
 import {Turns} from './turns.js';
 
+/** @typedef {'imports' | 'traits'} Target the route that takes a file */
+
 const CHARSETS = ['windows-1252', 'ISO-8859-2', 'windows-1251', 'Shift_JIS', 'GB18030', 'Big5', 'EUC-KR', 'UTF-16LE'];
 
 const previews = new Turns();
@@ -29,19 +31,22 @@ export class FileImport {
   #previews = 0;
   #importId = '';
   #app;
+  #target;
   #file;
   #closed;
   #card;
 
   /**
    * @param {string} app
+   * @param {Target} target
    * @param {File} file
    * @param {AbortSignal} closed
    * @param {(file: FileImport) => void} discard
    */
-  constructor(app, file, closed, discard) {
+  constructor(app, target, file, closed, discard) {
     this.name = file.name;
     this.#app = app;
+    this.#target = target;
     this.#file = file;
     this.#closed = AbortSignal.any([closed, this.#discarded.signal]);
     if (/\.xlsx$/i.test(file.name)) {
@@ -55,19 +60,7 @@ export class FileImport {
       file.name,
       this.#closed,
       this.#sheets,
-      field('Event for all rows', this.#watch(h('input', {name: 'eventName', placeholder: 'None', size: 12}))),
-      field('Currency for all rows', this.#watch(h('input', {name: 'currencyCode', placeholder: 'None', size: 12}))),
-      this.#picker('Decimal mark', 'decimal', [
-        ['', 'As the file shows'],
-        ['point', 'Point: 1,234.50'],
-        ['comma', 'Comma: 1.234,50'],
-      ]),
-      this.#picker('Dates like 03/04', 'dateOrder', [
-        ['', 'As the file shows'],
-        ['DMY', 'Day first'],
-        ['MDY', 'Month first'],
-      ]),
-      field('Time zone', this.#watch(zoneInput({placeholder: 'The app’s', size: 14}))),
+      ...(target === 'imports' ? this.#logControls() : []),
       this.#picker('Charset', 'charset', [['', 'UTF-8'], ...named(CHARSETS)]),
       button('Discard', () => discard(this), {'aria-label': `Discard ${file.name}`}),
     );
@@ -108,6 +101,24 @@ export class FileImport {
     this.element.remove();
   }
 
+  #logControls() {
+    return [
+      field('Event for all rows', this.#watch(h('input', {name: 'eventName', placeholder: 'None', size: 12}))),
+      field('Currency for all rows', this.#watch(h('input', {name: 'currencyCode', placeholder: 'None', size: 12}))),
+      this.#picker('Decimal mark', 'decimal', [
+        ['', 'As the file shows'],
+        ['point', 'Point: 1,234.50'],
+        ['comma', 'Comma: 1.234,50'],
+      ]),
+      this.#picker('Dates like 03/04', 'dateOrder', [
+        ['', 'As the file shows'],
+        ['DMY', 'Day first'],
+        ['MDY', 'Month first'],
+      ]),
+      field('Time zone', this.#watch(zoneInput({placeholder: 'The app’s', size: 14}))),
+    ];
+  }
+
   /**
    * @param {string} label
    * @param {string} name
@@ -136,7 +147,7 @@ export class FileImport {
       await requireUnchanged(this.#file);
       const head = await headOf(this.#file);
       const whole = head === this.#file;
-      const url = route(this.#app, ['imports'], {...this.#parameters(), dryRun: true, cut: !whole});
+      const url = route(this.#app, [this.#target], {...this.#parameters(), dryRun: true, cut: !whole});
       const {report, refusal} = await previews
         .take(() => upload(url, head, replaced))
         .then(
@@ -153,7 +164,7 @@ export class FileImport {
       return {
         caption: `${bytes(this.#file.size)}. A preview of ${whole ? 'the file' : 'its start'}: nothing is written yet`,
         body: [
-          report.columns && columnTable(report, (choice) => this.#choose(choice)),
+          report.columns && columnTable(report, this.#target, (choice) => this.#choose(choice)),
           refusal ? explain(refusal) : totals(report),
           ...warningsOf(report),
           rejectedLines(report),
@@ -191,10 +202,11 @@ export class FileImport {
       : !whole || report.accepted > 0;
     // Pressing the button may itself end the typing in a field, so the choices are read only then.
     const run = () => {
-      const job = {app: this.#app, file: this.#file, options: {...this.#parameters(), ...lenient, name: this.name}};
+      const options = {...this.#parameters(), ...lenient, name: this.#target === 'imports' && this.name};
+      const job = {app: this.#app, target: this.#target, file: this.#file, options};
       runImport(job, this.element, {back: () => this.#preview(), done: (id) => (this.#importId = id)}, this.#closed);
     };
-    const label = lenient ? 'Import the rest' : `Import into ${this.#app}`;
+    const label = lenient ? 'Import the rest' : `Import ${this.#target === 'traits' ? 'traits ' : ''}into ${this.#app}`;
     return worthTrying && h('div', {}, button(label, run, {class: 'primary import'}));
   }
 

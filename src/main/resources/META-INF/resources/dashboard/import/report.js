@@ -23,7 +23,7 @@ export function totals({rows, accepted, skipped, rejected, firstDay, lastDay}) {
     Accepted: whole(accepted),
     'Skipped, with no user': whole(skipped),
     Rejected: whole(rejected),
-    Days: firstDay && lastDay ? span({from: firstDay, to: lastDay}) : '–',
+    ...(firstDay && lastDay && {Days: span({from: firstDay, to: lastDay})}),
   });
 }
 

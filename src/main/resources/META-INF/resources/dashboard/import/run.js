@@ -12,23 +12,26 @@ import {explain, leniency} from './questions.js';
 import {rejectedLines, totals, warningsOf} from './report.js';
 import {Turns} from './turns.js';
 
+const STOPPED = {
+  imports: 'Stopped. Unless “Recent imports” says that it was done, nothing of it is kept.',
+  traits: 'Stopped. If all of the file had been sent, some of its traits may be set.',
+};
+
 const turns = new Turns();
 
 /**
  * Imports a file, and shows its progress and then its report.
  *
- * @param {{app: string, file: File, options: Query}} job
+ * @param {{app: string, target: import('./file.js').Target, file: File, options: Query}} job
  * @param {HTMLElement} place
  * @param {{back: () => void, done: (id: string) => void}} listeners `back` returns to the preview
  * @param {AbortSignal} closed
  */
 export async function runImport(job, place, listeners, closed) {
-  const {app, file, options} = job;
+  const {app, target, file, options} = job;
   const stop = new AbortController();
   const stopped = AbortSignal.any([stop.signal, closed]);
-  const stopButton = button('Stop', () =>
-    stop.abort(new Error('Stopped. Unless “Recent imports” says that it was done, nothing of it is kept.')),
-  );
+  const stopButton = button('Stop', () => stop.abort(new Error(STOPPED[target])));
   const progress = new Progress(file.size);
   const outcome = h('div', {class: 'stack', 'aria-live': 'polite'}, h('div', {}, stopButton));
   fill(place, h('section', {class: 'card report running'}, h('h2', {}, file.name), progress.element, outcome));
@@ -36,7 +39,7 @@ export async function runImport(job, place, listeners, closed) {
 
   const running = new AbortController();
   addEventListener('beforeunload', (event) => event.preventDefault(), {signal: running.signal});
-  const send = () => upload(route(app, ['imports'], options), file, stopped, (sent) => progress.show(sent));
+  const send = () => upload(route(app, [target], options), file, stopped, (sent) => progress.show(sent));
   try {
     // A file that waits for its turn must also stop at once.
     const report = await Promise.race([turns.take(send), rejection(stopped)]);

@@ -2,6 +2,7 @@
  * @import {App} from '../apps.js'
  * @import {View} from '../page.js'
  */
+import {field, picker} from '../controls.js';
 import {h} from '../dom.js';
 import {only} from '../roles.js';
 import {FileImport} from './file.js';
@@ -16,17 +17,21 @@ export function importView({name}, closed) {
   const cards = h('div', {class: 'stack'});
   /** @type {Set<FileImport>} */
   const files = new Set();
+  const target = picker(
+    'target',
+    [
+      ['imports', 'Events: a user and a time in each row'],
+      ['traits', 'Traits: a user, and a column for each trait'],
+    ],
+    'imports',
+  );
   const input = h('input', {type: 'file', multiple: true, class: 'unseen'});
   const zone = h(
     'label',
     {class: 'drop'},
     input,
-    h('strong', {}, 'Drop logs here, or choose files'),
-    h(
-      'span',
-      {class: 'quiet'},
-      'CSV, JSON, a workbook or an access log, plain, gzip or zip, with a user and a time in each row',
-    ),
+    h('strong', {}, 'Drop files here, or choose them'),
+    h('span', {class: 'quiet'}, 'CSV, JSON, a workbook or an access log, plain, gzip or zip'),
   );
 
   /**
@@ -37,7 +42,9 @@ export function importView({name}, closed) {
   function open(chosen) {
     const added = [...(chosen ?? [])];
     [...files].filter((old) => !old.running && added.some((file) => file.name === old.name)).forEach(discard);
-    const opened = added.map((file) => new FileImport(name, file, closed, discard));
+    const opened = added.map(
+      (file) => new FileImport(name, target.value === 'traits' ? 'traits' : 'imports', file, closed, discard),
+    );
     opened.forEach((file) => files.add(file));
     cards.prepend(...opened.map(({element}) => element));
   }
@@ -74,7 +81,12 @@ export function importView({name}, closed) {
   );
   const history = historyCard(name, (ids) => files.forEach((file) => file.undone(ids)), closed);
   return {
-    content: [only('admin', zone), cards, history.element],
+    content: [
+      only('admin', h('div', {id: 'holds'}, field('The files hold', target))),
+      only('admin', zone),
+      cards,
+      history.element,
+    ],
     update() {
       history.show();
       files.forEach((file) => file.retry());

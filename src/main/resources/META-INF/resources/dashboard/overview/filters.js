@@ -23,17 +23,19 @@ export function setting(label, name, options) {
 }
 
 /**
- * An app with no audiences gets no pickers for them, unless the URL names one.
+ * The pickers for who is counted. An app with no traits or audiences gets none for them, unless the URL names one.
  *
  * @param {App} app
  */
-export function audienceFilters({audiences}) {
-  return audiences.length > 0 || parameter('audience') || parameter('exclude')
-    ? [
-        setting('Audience', 'audience', [['', 'Everyone'], ...named(audiences)]),
-        setting('Without', 'exclude', [['', 'No one'], ...named(audiences)]),
-      ]
-    : [];
+export function audienceFilters({traits, audiences}) {
+  const chosen = parameters('trait');
+  const hasAudiences = audiences.length > 0 || Boolean(parameter('audience') || parameter('exclude'));
+  return [
+    Object.keys(traits).length + chosen.length > 0 &&
+      tagPicker({name: 'trait', label: 'Traits', tags: traits, chosen, any: 'Anyone'}, (trait) => change({trait})),
+    hasAudiences && setting('Audience', 'audience', [['', 'Everyone'], ...named(audiences)]),
+    hasAudiences && setting('Without', 'exclude', [['', 'No one'], ...named(audiences)]),
+  ];
 }
 
 /** Until one is chosen, the period follows the range's length. */

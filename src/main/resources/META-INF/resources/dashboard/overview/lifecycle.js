@@ -1,26 +1,48 @@
 /**
+ * @import {App} from '../apps.js'
  * @import {Content} from '../card.js'
  * @import {Scope} from './scope.js'
  */
 import {compact, shortDay, shortMonth, span} from '../format.js';
+import {change, parameter, parameters} from '../location.js';
+import {splitPicker} from '../splits.js';
+import {tagPicker} from '../tags.js';
 import {chart} from './chart.js';
+import {lifecycleSplit} from './split-tables.js';
 import {tableCard} from './table-card.js';
 
 /**
  * @typedef {{from: string, to: string, partial: boolean}
  *     & Record<'new' | 'returning' | 'resurrected' | 'dormant', number>} Period
+ * @typedef {{points: Period[], by?: Record<string, {points: Period[]}>, exact: boolean}} Lifecycle
  */
 
-/** @param {AbortSignal} closed */
-export function lifecycle(closed) {
+/**
+ * @param {App} app
+ * @param {AbortSignal} closed
+ */
+export function lifecycle(app, closed) {
+  const name = 'lifecycleTag';
   return tableCard(
-    {name: 'lifecycle', title: 'Lifecycle', query: ({from, to, period}) => ({from, to, period}), draw: bars},
+    {
+      name: 'lifecycle',
+      title: 'Lifecycle',
+      tools: [
+        tagPicker({name, label: 'First touch', tags: app.tags, chosen: parameters(name)}, (tags) =>
+          change({[name]: tags}),
+        ),
+        splitPicker(app, {name: 'lifecycleBy'}),
+      ],
+      query: ({from, to, period}) => ({from, to, period, cohortTag: parameters(name), by: parameter('lifecycleBy')}),
+      draw: (/** @type {Lifecycle} */ table, scope, replaced) =>
+        table.by ? lifecycleSplit(table) : bars(table, scope, replaced),
+    },
     closed,
   );
 }
 
 /**
- * @param {{points: Period[], exact: boolean}} table
+ * @param {Lifecycle} table
  * @param {Scope} scope
  * @param {AbortSignal} replaced
  * @returns {Content}

@@ -9,7 +9,7 @@ const MOST_DAYS_IN_WEEKS = 190;
 /**
  * @typedef {object} Scope what the overview is about
  * @property {string} app
- * @property {{event: string, tag: string[], audience: string, exclude: string}} activity
+ * @property {{event: string, tag: string[], trait: string[], audience: string, exclude: string}} activity
  * @property {string} from
  * @property {string} to
  * @property {string} period
@@ -33,6 +33,7 @@ export function scopeOf(app) {
     activity: {
       event: parameter('event'),
       tag: parameters('tag'),
+      trait: parameters('trait'),
       audience: parameter('audience'),
       exclude: parameter('exclude'),
     },

@@ -4,9 +4,17 @@
  * @import {Scope} from './scope.js'
  */
 import {counted, percent, span} from '../format.js';
+import {parameter} from '../location.js';
+import {splitPicker} from '../splits.js';
 import {chart} from './chart.js';
 import {monthOfWholeDays} from './scope.js';
+import {stickinessSplit} from './split-tables.js';
 import {tableCard} from './table-card.js';
+
+/**
+ * @typedef {{users: number, meanDau: number, ratio: number, histogram: number[]}} Habit
+ * @typedef {Habit & {by?: Record<string, Habit>, from: string, to: string, partial: boolean}} Stickiness
+ */
 
 /**
  * @param {App} app
@@ -17,15 +25,17 @@ export function stickiness(app, closed) {
     {
       name: 'stickiness',
       title: 'Stickiness',
-      query: (scope) => monthOfWholeDays(app, scope),
-      draw: histogram,
+      tools: [splitPicker(app, {name: 'stickinessBy'})],
+      query: (scope) => ({...monthOfWholeDays(app, scope), by: parameter('stickinessBy')}),
+      draw: (/** @type {Stickiness} */ table, scope, replaced) =>
+        table.by ? stickinessSplit(table) : histogram(table, scope, replaced),
     },
     closed,
   );
 }
 
 /**
- * @param {{from: string, to: string, users: number, ratio: number, histogram: number[], partial: boolean}} table
+ * @param {Stickiness} table
  * @param {Scope} _
  * @param {AbortSignal} replaced
  * @returns {Content}

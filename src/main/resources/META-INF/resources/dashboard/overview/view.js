@@ -24,6 +24,6 @@ export function overview(app, closed) {
     [...counts(app, closed), ratio(app, closed)],
     [trend(app, closed)],
     [retention(app, closed)],
-    [lifecycle(closed), stickiness(app, closed)],
+    [lifecycle(app, closed), stickiness(app, closed)],
   ]);
 }
