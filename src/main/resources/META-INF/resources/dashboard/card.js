@@ -146,7 +146,7 @@ function marks(figures) {
           : mark(
               'Catching up',
               'warning',
-              'Some events have not reached Redis yet, or an import is running, so this may be too low',
+              'Events are on their way to Redis, an import is running, or visitors are being merged, so this may change',
             )),
   ];
 }

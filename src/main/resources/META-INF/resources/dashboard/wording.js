@@ -40,13 +40,18 @@ const LABELS = new Map([
 /** The service puts a user's own text between single quotes, and that must stay as it is. */
 const QUOTED = /(?<!\w)'.*?'(?!\w)/g;
 const CLAUSE = new RegExp(String.raw`(?:^|[;.] )(?:${QUOTED.source}|(?![;.] ).)+`, 'gs');
+/** Advice on what else to ask the service, for which the page has its pickers. */
+const REQUEST = /\b(GET|PUT) |\bperiod=/;
 const NAME = new RegExp(String.raw`${QUOTED.source}|\b[a-z]+[A-Z]\w*|\bperiods=(\d+)`, 'g');
 
 /** @param {string} message */
 export function inPageWords(message) {
-  return message.replace(NAME, (name, periods) =>
-    periods ? `${periods} periods` : LABELS.has(name) ? `“${LABELS.get(name)}”` : name,
-  );
+  const [cause = '', ...rest] = message.match(CLAUSE) ?? [];
+  return [cause, ...rest.filter((clause) => !REQUEST.test(clause.replace(QUOTED, '')))]
+    .join('')
+    .replace(NAME, (name, periods) =>
+      periods ? `${periods} periods` : LABELS.has(name) ? `“${LABELS.get(name)}”` : name,
+    );
 }
 
 /**
