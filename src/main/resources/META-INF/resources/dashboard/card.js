@@ -80,6 +80,10 @@ export class Card {
       if (!signal.aborted) {
         this.#asked = '';
       }
+      if (failure.status === 409) {
+        // The app does not hold what this needs, such as the times of events. Nothing has gone wrong.
+        return /** @type {Content} */ ({body: h('p', {class: 'notice'}, capital(failure.message))});
+      }
       const retry =
         failure instanceof Refusal && failure.passing && button('Try again', () => this.reload(), {class: 'small'});
       return /** @type {Content} */ ({body: [problem(failure), h('div', {}, retry)]});

@@ -189,7 +189,7 @@ class ImportIT extends InBrowser {
         browser.pressButton(".report", "See the figures");
         browser.pressButton("nav", "Events");
         browser.expect("#totals dd", "2", "1", "12.50 EUR");
-        allowRefusals(400);
+        allowRefusals(400, 409);
     }
 
     @Test

@@ -93,7 +93,7 @@ class OverviewIT extends InBrowser {
             browser.choose("by", "source");
             browser.expect("#trend .legend", "Mar 4, 2024 " + campaign + " 4 (none) 1");
             browser.choose("cohortBy", "By first source");
-            browser.expect("#retention tbody th", "All cohorts", campaign);
+            browser.expect("#retention tbody th", "All cohorts", campaign, "(none)");
             browser.expectInSight("#retention td");
         });
 
@@ -101,7 +101,8 @@ class OverviewIT extends InBrowser {
                 List.of(
                         "First source,Users,Day 0,Day 1",
                         "All cohorts,5,100.0%,40.0%",
-                        "'" + campaign + ",4,100.0%,25.0%"),
+                        "'" + campaign + ",4,100.0%,25.0%",
+                        "(none),1,100.0%,100.0%"),
                 browser.download("#retention", "CSV"));
     }
 

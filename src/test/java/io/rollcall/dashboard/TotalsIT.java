@@ -71,10 +71,10 @@ class TotalsIT extends InBrowser {
         record(app, 1, 3, MONDAY, "order");
 
         open(app, "&view=events");
-        browser.expect("#hours .notice", "these events have only a date, and so lie in no hour");
+        browser.expect("#hours .notice", "These events have only a date, and so lie in no hour");
 
         open(app, "&view=events&event=keepDays%3B+GET+it");
-        browser.expect("#totals .notice", "app %s has no event 'keepDays; GET it'".formatted(app.name()));
+        browser.expect("#totals .notice", "app '%s' has no event 'keepDays; GET it'".formatted(app.name()));
         allowRefusals(404, 409);
     }
 }

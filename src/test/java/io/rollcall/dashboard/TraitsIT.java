@@ -21,7 +21,8 @@ class TraitsIT extends InBrowser {
         record(app, 2, 4, MONDAY.plusDays(1), "order");
         open(app, "&view=import");
         browser.type("[name=target]", Keys.END);
-        browser.type("[type=file]", file("users.csv", "user,plan,tier\n1,pro,a\n2,pro,a\n3,free,a\n4,free,a\n5,free,a\n"));
+        browser.type(
+                "[type=file]", file("users.csv", "user,plan,tier\n1,pro,a\n2,pro,a\n3,free,a\n4,free,a\n5,free,a\n"));
         browser.expectValues(".preview th select", "user", "trait", "trait");
         browser.choose("column-3", "Ignore");
         browser.expectValues(".preview[aria-busy=false] th select", "user", "trait", "");
@@ -31,7 +32,8 @@ class TraitsIT extends InBrowser {
         browser.choose("by", PLAN);
         browser.expect("#trend .legend", "Mar 5, 2024 free 2 pro 1 (none) 0");
         browser.choose("cohortBy", "By " + PLAN);
-        browser.expect("#retention tbody tr:not(.all)", "free 3 100.0% 66.7%", "pro 2 100.0% 50.0%", "(none) 1 100.0% 0.0%");
+        browser.expect(
+                "#retention tbody tr:not(.all)", "free 3 100.0% 66.7%", "pro 2 100.0% 50.0%", "(none) 1 100.0% 0.0%");
         browser.choose("lifecycleBy", PLAN);
         browser.expect("#lifecycle tbody tr", "free 0 2 0 1", "pro 0 1 0 1", "(none) 0 0 0 1");
         browser.choose("stickinessBy", PLAN);
@@ -39,7 +41,9 @@ class TraitsIT extends InBrowser {
         assertEquals("pro,2,1.5,75.0%", browser.download("#stickiness", "CSV").get(2));
         browser.tick("trait", "plan:pro");
         browser.expect(COUNTS, "1", "2", "2");
-        assertEquals(List.of("plan"), List.copyOf(app.get("traits").<Map<String, ?>>path("traits").keySet()));
+        assertEquals(
+                List.of("plan"),
+                List.copyOf(app.get("traits").<Map<String, ?>>path("traits").keySet()));
 
         browser.pressButton("nav", "Funnels");
         browser.expect("#funnel dd", "50.0%", "2", "1");
@@ -52,8 +56,10 @@ class TraitsIT extends InBrowser {
         browser.choose("rows", PLAN);
         browser.expect("#breakdown tbody tr", "free 5 3", "pro 3 2");
 
+        ok(app.post("sign-ins/1"));
+        ok(app.post("sign-ins/6"));
         browser.pressButton("nav", "Leaderboard");
-        browser.expect("#leaders .body", "No one has a streak going.");
+        browser.expect("#leaders tbody tr", "1 1 1 day");
 
         browser.pressButton("nav", "Audiences");
         browser.choose("kind", "Have traits");
@@ -63,13 +69,29 @@ class TraitsIT extends InBrowser {
 
         open(app, "&view=user&user=1");
         browser.expect("[data-member=traits]", "plan: pro");
+        allowRefusals(409);
+    }
+
+    @Test
+    void fileWithNoLikelyTraitStillOffersItsColumns() throws IOException {
+        open(app, "&view=import");
+        browser.type("[name=target]", Keys.END);
+        browser.type("[type=file]", file("users.csv", "user,email\n1,a@example.com\n2,b@example.com\n"));
+        browser.expectPart(".preview [role=alert]", "Choose “Trait” above each column to keep");
+
+        browser.choose("column-2", "Trait");
+
+        browser.expect(".import", "Import traits into " + app.name());
+        allowRefusals(400);
     }
 
     @Test
     void experimentIsSplitByATrait() {
         app.put("experiments/checkout", Map.of("arms", Map.of("control", 1, "new", 1)));
         for (int user = 1; user <= 6; user++) {
-            ok(app.post("experiments/checkout/users/" + user, Map.of("arm", user % 2 == 0 ? "control" : "new", "time", "2024-03-01")));
+            ok(app.post(
+                    "experiments/checkout/users/" + user,
+                    Map.of("arm", user % 2 == 0 ? "control" : "new", "time", "2024-03-01")));
             ok(app.patch("users/" + user + "/traits", Map.of("plan", user <= 4 ? "free" : "pro")));
         }
         record(app, 4, 5, MONDAY, "purchase");
@@ -77,6 +99,7 @@ class TraitsIT extends InBrowser {
 
         browser.choose("by", PLAN);
 
-        browser.expect("#results .group :is(h3, b)", PLAN + ": free", "50.0%", "0.0%", PLAN + ": pro", "0.0%", "100.0%");
+        browser.expect(
+                "#results .group :is(h3, b)", PLAN + ": free", "50.0%", "0.0%", PLAN + ": pro", "0.0%", "100.0%");
     }
 }

@@ -11,6 +11,7 @@ import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import java.time.ZoneId;
+import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
@@ -44,13 +45,14 @@ public final class LeaderboardResource {
             @RestQuery @Nullable String limit,
             @Parameter(description = "A user whose own rank is wanted too.") @RestQuery @Nullable String user,
             @RestQuery @Nullable String timeZone,
+            @RestQuery List<String> trait,
             @RestQuery @Nullable String audience,
             @RestQuery @Nullable String exclude) {
         Leaderboard.By measure = Params.choice("by", by, Leaderboard.By.STREAK);
         int leaders = Params.whole("limit", limit, 1, MAX_LEADERS, LEADERS);
         UserId own = user == null ? null : UserId.parse(user);
         ZoneId zone = SignInResource.zone(timeZone);
-        var whom = new Audience.Names(null, audience, exclude);
+        var whom = new Audience.Names(null, audience, exclude, trait);
         return queries.run(() -> apps.get(app))
                 .chain(found -> leaderboards.of(found, measure, leaders, whom, own, zone));
     }

@@ -77,7 +77,8 @@ final class TraitFile {
         List<String> left = names(column -> !column.isTrait());
         if (left.size() == columns.size()) {
             throw new Ask("trait", left)
-                    .refusal("no column of the file has few values, as a trait does; choose with trait=NAME");
+                    .refusal("no column of the file has few values, as a trait does; choose with trait=NAME")
+                    .with(Map.of("columns", first.columns(), "roles", roles(), "sample", Preview.sampleOf(first)));
         } else if (!left.isEmpty()) {
             warnings.add(
                     "%s left out: a trait has few values, which are no ids, addresses or times. Choose with trait=NAME"
@@ -91,10 +92,6 @@ final class TraitFile {
 
     TraitReport report() {
         List<String> traits = names(ColumnValues::isTrait);
-        Set<Integer> taken = traits.stream().map(firstColumns.traits()::get).collect(Collectors.toSet());
-        List<String> roles = first.indexes()
-                .mapToObj(column -> column == firstColumns.user() ? "user" : taken.contains(column) ? "trait" : "")
-                .toList();
         return new TraitReport(
                 rows,
                 kept.size(),
@@ -104,8 +101,17 @@ final class TraitFile {
                 warnings.list(),
                 new TraitReport.ChosenColumns(first.reference(firstColumns.user()), traits),
                 options.dryRun() ? first.columns() : List.of(),
-                options.dryRun() ? roles : List.of(),
+                options.dryRun() ? roles() : List.of(),
                 options.dryRun() ? Preview.sampleOf(first) : List.of());
+    }
+
+    private List<String> roles() {
+        Set<Integer> taken = names(ColumnValues::isTrait).stream()
+                .map(firstColumns.traits()::get)
+                .collect(Collectors.toSet());
+        return first.indexes()
+                .mapToObj(column -> column == firstColumns.user() ? "user" : taken.contains(column) ? "trait" : "")
+                .toList();
     }
 
     private List<String> names(Predicate<ColumnValues> which) {
