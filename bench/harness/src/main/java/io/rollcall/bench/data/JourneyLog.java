@@ -1,9 +1,8 @@
 package io.rollcall.bench.data;
 
-import java.io.IOException;
-
 import io.rollcall.bench.rig.Scratch;
 import java.io.BufferedWriter;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
