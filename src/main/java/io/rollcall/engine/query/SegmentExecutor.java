@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -98,6 +99,14 @@ public final class SegmentExecutor {
                 .map(basis ->
                         sum(List.of(asked, basis.asked()), ListUtils.union(indexes, basis.indexes()), size, figures))
                 .orElseGet(() -> sum(segmentsOf(indexes), size, figures));
+    }
+
+    /** Blocks for work on some segments that gathers its own results, from several threads at once. */
+    public void forEach(List<Integer> segments, IntConsumer work) {
+        sum(segments, 0, segment -> {
+            work.accept(segment);
+            return new long[0];
+        });
     }
 
     /** Blocks for work on one segment that is no sum, in its turn among the others. */

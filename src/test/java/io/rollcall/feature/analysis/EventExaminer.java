@@ -19,9 +19,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -109,6 +112,72 @@ public record EventExaminer(QuickClient client, EventLog log, Random random) {
         boolean differ = !answer.findValues("users").equals(answer.findValues("atLeast"));
         assertEquals(!differ, answer.required("exact").asBoolean());
         return differ;
+    }
+
+    public void cohortAmounts() {
+        boolean onlyNew = random.nextBoolean();
+        String os = pick("", "ios");
+        LocalDate from = day();
+        String query = "retention?amounts=true&event=view&by=os&periods=%d&from=%s&to=%s&cohort=%s%s"
+                .formatted(
+                        pick(0, 2, 12),
+                        from,
+                        from.plusDays(3),
+                        onlyNew ? "new" : "active",
+                        os.isEmpty() ? "" : "&returnEvent=order&tag=os:" + os);
+
+        JsonNode answer = client.send("GET " + query).json();
+
+        assertTrue(answer.required("exact").asBoolean());
+        Map.of(os, answer, "ios ", answer.required("by").required("ios")).forEach((group, table) -> {
+            for (JsonNode cohort : table.required("cohorts")) {
+                LocalDate day = LocalDate.parse(cohort.required("from").asText());
+                Set<String> members = users(step("view", group.strip()).and(between(day, day)));
+                members.removeAll(
+                        users(step("view", os).and(sent -> onlyNew && sent.day().isBefore(day))));
+                assertEquals(
+                        cohort.required("retained").size(),
+                        cohort.required("amounts").size());
+                for (int later = 0; later < cohort.get("amounts").size(); later++) {
+                    var spent = log.where(step("", os)
+                            .and(between(day.plusDays(later), day.plusDays(later)))
+                            .and(sent -> members.contains(sent.user())));
+                    assertEquals(
+                            EventLog.total(spent).get(2),
+                            EventLog.plain(cohort.get("amounts").get(later).decimalValue()),
+                            query + cohort);
+                }
+            }
+        });
+    }
+
+    public void usersByTheirTotals() {
+        LocalDate from = day();
+        String event = pick("order", "view");
+        int times = pick(1, 2, 4);
+        int amount = pick(-3, 0, 40);
+        String set = "{\"active\": {\"event\": \"%s\", \"from\": \"%s\", \"minTimes\": %d, \"minAmount\": %d}}"
+                .formatted(event, from, times, amount);
+
+        JsonNode answer = client.send("POST query/members", set).json();
+
+        Set<String> expected = users(sent -> true);
+        expected.removeIf(user -> {
+            List<String> total = EventLog.total(
+                    log.where(step(event, "").and(between(from, LocalDate.MAX)).and(sent -> user.equals(sent.user()))));
+            return Integer.parseInt(total.get(0)) < times || Double.parseDouble(total.get(2)) < amount;
+        });
+        assertEquals(
+                expected,
+                answer.required("users").valueStream().map(JsonNode::asText).collect(Collectors.toSet()),
+                set);
+    }
+
+    private Set<String> users(Predicate<Sent> did) {
+        return log.where(did).stream()
+                .map(Sent::user)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     public void userEvents() {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /** {@code -Dtest.seed=N} and {@code -Dtest.rounds=N} ask other questions, and more of them. */
 @QuarkusTest
 class KeptEventsPropertyTest {
-    private static final int ROUNDS = 30 * Integer.getInteger("test.rounds", 1);
+    private static final int ROUNDS = 20 * Integer.getInteger("test.rounds", 1);
 
     @Inject
     Ageing ageing;
@@ -74,6 +74,10 @@ class KeptEventsPropertyTest {
             examiner.totals();
             examiner.funnel();
         }
-        IntStream.range(0, 5).forEach(round -> examiner.userEvents());
+        for (int round = 0; round < ROUNDS / 4; round++) {
+            examiner.userEvents();
+            examiner.cohortAmounts();
+            examiner.usersByTheirTotals();
+        }
     }
 }

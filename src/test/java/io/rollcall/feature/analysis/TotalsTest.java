@@ -131,6 +131,50 @@ class TotalsTest {
     }
 
     @Test
+    void cohortsAndSetsKeepCurrenciesApartToo() {
+        send("'user': 1, 'amount': 60, 'currency': 'EUR'", "'user': 1, 'amount': 50, 'currency': 'USD'");
+        String cohorts = "retention?from=2026-03-02&to=2026-03-02&amounts=true";
+
+        assertThat(
+                ok(app.get(cohorts)).asString(),
+                containsString(json("'partial':false,'byCurrency':{'EUR':[60],'USD':[50]}")));
+        assertEquals(List.of(50), ok(app.get(cohorts + "&currency=usd")).path("cohorts[0].amounts"));
+        assertThat(ok(app.get(cohorts + "&format=csv")).asString(), containsString("amount0 EUR,amount0 USD"));
+        assertProblem(app.post("query", json("{'active': {'minAmount': 100}}")), 409, "[EUR, USD]");
+        assertEquals(
+                1,
+                ok(app.post("query", json("{'active': {'minAmount': 60, 'tag': 'currency:EUR'}}")))
+                        .<Integer>path("count"));
+    }
+
+    @Test
+    void setByTotalsFollowsARepeatedEventAndOwnsUpToWhatWasNotKept() {
+        String twice = json("{'active': {'event': 'buy', 'minTimes': 2}}");
+        send("'user': 1, 'event': 'buy', 'amount': 1");
+        assertEquals(0, ok(app.post("query", twice)).<Integer>path("count"));
+        send(Collections.nCopies(12, "'user': 1, 'event': 'buy', 'amount': 999999999999")
+                .toArray(String[]::new));
+        assertEquals(
+                json("{'count':1,'exact':true}"), ok(app.post("query", twice)).asString());
+        assertEquals(
+                1,
+                ok(app.post("query", json("{'active': {'minAmount': 999999999999}}")))
+                        .<Integer>path("count"));
+        app.put("audiences/loyal", twice);
+        assertEquals(1, app.count("dau?date=2026-03-02&audience=loyal"));
+
+        ok(app.put("", "{\"keepEvents\": false}"));
+        send("'user': 2, 'event': 'buy'");
+
+        assertEquals(false, ok(app.post("query", twice)).path("exact"));
+        assertEquals(
+                false,
+                ok(app.get("retention?from=2026-03-02&to=2026-03-02&amounts=true"))
+                        .path("exact"));
+        assertProblem(app.get("dau?date=2026-03-02&audience=loyal"), 409, "minTimes", "keepEvents");
+    }
+
+    @Test
     void mistakesAreNamed() {
         assertProblem(app.get("totals"), 400, "from");
         assertProblem(app.get(DAY + "&period=year"), 400, "hour, day, week, month");

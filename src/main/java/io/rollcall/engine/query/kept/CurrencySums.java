@@ -5,15 +5,12 @@ import io.rollcall.engine.model.AmountSum;
 import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.Split;
 import io.rollcall.engine.model.Tag;
-import io.rollcall.platform.errors.Conflict;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** Exact sums of amounts, one for each currency. */
 public final class CurrencySums {
@@ -28,14 +25,6 @@ public final class CurrencySums {
                 .findFirst()
                 .map(part -> Tag.ofPart(part).value())
                 .orElse(Split.NO_VALUE);
-    }
-
-    /** For a question whose answer has room for one sum only. */
-    public static void requireOne(Set<String> currencies, String subject) {
-        if (currencies.size() > 1) {
-            throw new Conflict("%s would add up different currencies, %s; choose one with the tag currency"
-                    .formatted(subject, new TreeSet<>(currencies)));
-        }
     }
 
     /** Adds the events that a cursor is at, if they have an amount. */

@@ -64,10 +64,14 @@ public final class EventLabels<T> {
 
     /** The meaning of the event that a cursor is at. */
     public T of(KeptCursor event) {
-        return meanings.get(event.label());
+        return of(event.label());
     }
 
-    public Labeller labeller() {
+    T of(int label) {
+        return meanings.get(label);
+    }
+
+    Labeller labeller() {
         return labeller;
     }
 }

@@ -5,6 +5,7 @@ import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.kept.KeptCursor;
 import io.rollcall.engine.kept.KeptIndex;
 import io.rollcall.engine.kept.KeptReader;
+import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.sets.Bits;
@@ -46,6 +47,23 @@ public record KeptRange(KeptIndex index, Days days, KeptReader events, JointRead
     /** A day's kept events of a user, among those of some neighbours. */
     public KeptCursor near(Position user, LocalDate day, EventLabels<?> labels) {
         return events.near(index, user, Days.of(day), labels.labeller());
+    }
+
+    /** The currencies of the amounts in a segment's matching events. */
+    public Set<String> currencies(int segment, EventFilter filter) {
+        EventLabels<String> labels = EventLabels.currencies(filter);
+        Set<String> found = new HashSet<>();
+        events.sums(
+                index,
+                segment,
+                days,
+                labels.labeller(),
+                (day, sums) -> sums.forEach((label, sum) -> {
+                    if (sum.withAmount() > 0) {
+                        found.add(labels.of(label));
+                    }
+                }));
+        return found;
     }
 
     /** As {@link JointReader#days}, for the activity that was not kept. */

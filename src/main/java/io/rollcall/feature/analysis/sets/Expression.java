@@ -51,6 +51,9 @@ sealed interface Expression {
     /** Active on at least {@code minDays} of any {@code width} days in a row among some days. */
     record Often(EventFilter filter, Days days, int minDays, int width) implements OfEvents {}
 
+    /** Had at least {@code minTimes} kept events on some days, whose sum is at least {@code minAmount} unless that is none. */
+    record Total(EventFilter filter, Days days, int minTimes, long minAmount) implements OfEvents {}
+
     /** Did the filter's event for the first time on one of some days, and did it with the filter's tags on that day. */
     record FirstSeen(EventFilter filter, Days days) implements OfEvents {}
 

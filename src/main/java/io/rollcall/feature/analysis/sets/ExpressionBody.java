@@ -3,6 +3,7 @@ package io.rollcall.feature.analysis.sets;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -50,7 +51,9 @@ public record ExpressionBody(
 
             @Nullable String minDays,
             @Nullable Integer lastDays,
-            @Nullable Integer inAnyDays) {}
+            @Nullable Integer inAnyDays,
+            @Nullable Integer minTimes,
+            @Nullable BigDecimal minAmount) {}
 
     @Schema(name = "FirstSeenSet")
     public record FirstSeen(

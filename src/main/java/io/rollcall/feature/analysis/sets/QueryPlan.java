@@ -26,10 +26,16 @@ final class QueryPlan implements ComputedSet.Opened {
     private final Expression expression;
     private final Map<Stored, IntFunction<Bits>> readers;
     private final List<DayIndex> indexes;
+    private final List<String> warnings;
     private final Set<Stored> reused = new HashSet<>();
     private volatile boolean closed;
 
-    QueryPlan(Expression expression, Map<Stored, IntFunction<Bits>> readers, List<DayIndex> indexes) {
+    QueryPlan(
+            Expression expression,
+            Map<Stored, IntFunction<Bits>> readers,
+            List<DayIndex> indexes,
+            List<String> warnings) {
+        this.warnings = warnings;
         this.indexes = indexes;
         this.expression = expression;
         this.readers = readers;
@@ -51,9 +57,16 @@ final class QueryPlan implements ComputedSet.Opened {
 
     @Override
     public Optional<ComputedSet.Basis> basis() {
-        return readers.keySet().stream().allMatch(Expression.OfEvents.class::isInstance)
+        // A kept event can be added to a day whose rows stay as they are.
+        return readers.keySet().stream()
+                        .allMatch(set -> set instanceof Expression.OfEvents && !(set instanceof Expression.Total))
                 ? Optional.of(new ComputedSet.Basis(DigestUtils.sha256Hex(expression.toString()), indexes))
                 : Optional.empty();
+    }
+
+    /** Why the set may not be exact. */
+    List<String> warnings() {
+        return warnings;
     }
 
     @Override

@@ -23,6 +23,7 @@ import io.rollcall.feature.analysis.sets.Expression.Named;
 import io.rollcall.feature.analysis.sets.Expression.Stored;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Gone;
 import io.rollcall.platform.errors.Limits;
 import io.rollcall.platform.errors.NotFound;
@@ -35,6 +36,7 @@ import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +64,7 @@ final class QueryPlanner {
     private final Bitmaps bitmaps;
     private final NamedSets namedSets;
     private final Traits traits;
+    private final TotalSets totals;
     private final Limits limits;
 
     QueryPlanner(
@@ -74,6 +77,7 @@ final class QueryPlanner {
             Bitmaps bitmaps,
             NamedSets namedSets,
             Traits traits,
+            TotalSets totals,
             Limits limits) {
         this.traits = traits;
         this.indexes = indexes;
@@ -84,6 +88,7 @@ final class QueryPlanner {
         this.dayReader = dayReader;
         this.bitmaps = bitmaps;
         this.namedSets = namedSets;
+        this.totals = totals;
         this.limits = limits;
     }
 
@@ -94,7 +99,12 @@ final class QueryPlanner {
 
     /** The same for a set that only narrows down users whom the app knows, and so may hold others. Blocks. */
     QueryPlan planFilter(App app, Expression expression) {
-        return plan(app, expression, true);
+        QueryPlan plan = plan(app, expression, true);
+        // The answer that it narrows has no way to say so.
+        for (String warning : plan.warnings()) {
+            throw new Conflict("an audience with minTimes or minAmount may lack users, since " + warning);
+        }
+        return plan;
     }
 
     /** Refuses an audience with a name that nothing can ever have, such as that of a third list. Blocks. */
@@ -159,7 +169,7 @@ final class QueryPlanner {
         var planner = new Planner(app, sets, expression.asked().collect(Collectors.toSet()), mayHoldUnknown);
         Map<Stored, IntFunction<Bits>> readers = new HashMap<>();
         sets.forEach(set -> readers.computeIfAbsent(set, planner::reader));
-        return new QueryPlan(expression, readers, List.copyOf(planner.made.values()));
+        return new QueryPlan(expression, readers, List.copyOf(planner.made.values()), List.copyOf(planner.warnings));
     }
 
     /** Ranges of one activity share an index, from the first of their days to the last. */
@@ -169,6 +179,7 @@ final class QueryPlanner {
         private final Map<List<?>, DayIndex> made = new LinkedHashMap<>();
         private final Set<Stored> asked;
         private final boolean mayHoldUnknown;
+        private final Set<String> warnings = new LinkedHashSet<>();
         private int indexedDays;
 
         Planner(App app, List<Stored> sets, Set<Stored> asked, boolean mayHoldUnknown) {
@@ -195,6 +206,13 @@ final class QueryPlanner {
             }
             if (set instanceof Expression.Often often) {
                 return often(often);
+            }
+            if (set instanceof Expression.Total total) {
+                DayIndex index = index(total.filter(), total.days());
+                requireKept(index, total.days(), "minTimes or minAmount");
+                TotalSets.Opened opened = totals.open(index, total);
+                warnings.addAll(opened.warnings());
+                return opened.users();
             }
             if (set instanceof Expression.FirstSeen first) {
                 return firstSeen(first);

@@ -2,6 +2,7 @@ package io.rollcall.feature.analysis.sets;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
+import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.feature.analysis.EventFilters;
 import io.rollcall.platform.app.App;
@@ -11,6 +12,7 @@ import io.rollcall.platform.http.Dates;
 import io.rollcall.platform.http.Params;
 import io.rollcall.platform.time.Days;
 import io.rollcall.platform.time.Times;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
@@ -38,6 +40,23 @@ record RangeParser(App app, Dates dates, Limits limits) {
 
     Expression active(ExpressionBody.Active body, EventFilter filter, String path) {
         Days days = days(body.from(), body.to(), body.lastDays(), path);
+        Expression byDays = activeDays(body, filter, days, path);
+        int times = body.minTimes() == null ? 1 : whole(path + ".minTimes", body.minTimes(), Integer.MAX_VALUE);
+        BigDecimal amount = body.minAmount();
+        if (times == 1 && amount == null) {
+            return byDays;
+        } else if (body.inAnyDays() != null) {
+            throw new BadInput("%s has inAnyDays, which counts only days; leave it out, or minTimes and minAmount"
+                    .formatted(path));
+        }
+        var total = new Expression.Total(
+                filter, days, times, amount == null ? Amounts.NONE : Amounts.of(path + ".minAmount", amount));
+        return body.minDays() == null
+                ? total
+                : new Expression.Combined(Expression.Operator.AND, List.of(byDays, total));
+    }
+
+    private Expression activeDays(ExpressionBody.Active body, EventFilter filter, Days days, String path) {
         String minDays = body.minDays();
         Integer inAnyDays = body.inAnyDays();
         if (inAnyDays != null) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.apache.commons.collections4.ListUtils;
 import org.jboss.resteasy.reactive.RestResponse;
 
 /** Counts and lists the users of set expressions. Every method blocks. */
@@ -42,19 +43,22 @@ final class SetQueries {
     }
 
     SetSize count(App app, Expression expression) {
-        boolean exact = exactness.exact(app);
+        Exactness.Watch watch = exactness.watch(app);
         try (QueryPlan plan = plans.plan(app, expression)) {
             IntFunction<long[]> count =
                     segment -> new long[] {plan.apply(segment).count()};
             long[] sum = plan.basis()
                     .map(basis -> executor.sum(basis.asked(), basis.indexes(), 1, count))
                     .orElseGet(() -> executor.sum(bitmaps.segments(app), 1, count));
-            return new SetSize(sum[0], exact && exactness.exact(app), plans.warnings(app, expression));
+            return new SetSize(
+                    sum[0],
+                    plan.warnings().isEmpty() && watch.exact(),
+                    ListUtils.union(plans.warnings(app, expression), plan.warnings()));
         }
     }
 
     Members members(App app, Expression expression, PageCursor start, int limit) {
-        boolean exact = exactness.exact(app);
+        Exactness.Watch watch = exactness.watch(app);
         List<String> page = new ArrayList<>();
         try (QueryPlan plan = plans.plan(app, expression)) {
             for (int segment : bitmaps.segments(app)) {
@@ -73,15 +77,18 @@ final class SetQueries {
                         .forEach(user -> page.add(user.text()));
                 if (offsets.length > room) {
                     return new Members(
-                            page, new PageCursor(segment, offsets[room]).text(), exact && exactness.exact(app));
+                            page,
+                            new PageCursor(segment, offsets[room]).text(),
+                            plan.warnings().isEmpty() && watch.exact());
                 }
             }
+            return new Members(page, null, plan.warnings().isEmpty() && watch.exact());
         }
-        return new Members(page, null, exact && exactness.exact(app));
     }
 
     RestResponse<StreamingOutput> download(RoutingContext context, String name, App app, Expression expression) {
         boolean exact = exactness.exact(app);
-        return lists.download(context, name, app, plans.plan(app, expression), exact);
+        QueryPlan plan = plans.plan(app, expression);
+        return lists.download(context, name, app, plan, exact && plan.warnings().isEmpty());
     }
 }

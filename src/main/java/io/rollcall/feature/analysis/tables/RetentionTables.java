@@ -44,6 +44,7 @@ final class RetentionTables {
     private final JointReader joint;
     private final TagValues tagValues;
     private final Audiences audiences;
+    private final RetentionAmounts amounts;
     private final Tables tables;
     private final Exactness exactness;
     private final int mostCells;
@@ -54,6 +55,7 @@ final class RetentionTables {
             JointReader joint,
             TagValues tagValues,
             Audiences audiences,
+            RetentionAmounts amounts,
             Tables tables,
             Exactness exactness,
             AnalysisSettings settings) {
@@ -62,13 +64,19 @@ final class RetentionTables {
         this.joint = joint;
         this.tagValues = tagValues;
         this.audiences = audiences;
+        this.amounts = amounts;
         this.tables = tables;
         this.exactness = exactness;
         mostCells = settings.retentionCells();
     }
 
     /** Blocks. */
-    Retention retention(Scope scope, RetentionRule rule, List<String> cohortTags, @Nullable String by) {
+    Retention retention(
+            Scope scope,
+            RetentionRule rule,
+            List<String> cohortTags,
+            @Nullable String by,
+            RetentionAmounts.@Nullable Spent spent) {
         App app = scope.app();
         Exactness.Watch watch = exactness.watch(app);
         RetentionCount counting = counting(scope, rule);
@@ -89,12 +97,15 @@ final class RetentionTables {
         Function<long[], Retention.Group> table =
                 own -> Retention.Group.of(shape, own, counting.starts().partial(scope.today()));
         Retention.Group all = table.apply(figures.all());
-        return new Retention(
+        Retention counted = new Retention(
                 all.cohorts(),
                 all.overall(),
                 by == null ? null : figures.byName(table),
                 scope.timeZone(),
-                watch.exact());
+                true,
+                List.of());
+        Retention answer = spent == null ? counted : amounts.add(counted, scope, counting, cohorts, by, spent);
+        return watch.exact() ? answer : answer.inexact();
     }
 
     private Breakdown byTrait(Scope scope, RetentionCount counting, List<SelectedEvents> tagged, UserGroups groups) {

@@ -25,6 +25,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,10 @@ public final class TablesResource {
             @RestQuery @Nullable String mode,
             @RestQuery List<String> returnEvent,
             @RestQuery List<String> cohortTag,
+            @Parameter(description = "True adds what each cohort spent in each period.") @RestQuery @Nullable
+                    String amounts,
+            @Parameter(description = "With `amounts`, the only currency to add up.") @RestQuery @Nullable
+                    String currency,
             @RestQuery @Nullable String by) {
         var rule = new RetentionRule(
                 Params.choice("period", period, Period.DAY),
@@ -85,7 +90,10 @@ public final class TablesResource {
                 Params.choice("cohort", cohort, RetentionRule.Cohort.NEW),
                 Params.choice("mode", mode, RetentionRule.Mode.ON),
                 EventFilter.parse(comebacks(request, returnEvent), request.tag()));
-        return ask(request, scope -> retention.retention(scope, rule, cohortTag, by));
+        var spentOn = new RetentionAmounts.Spent(
+                returnEvent.isEmpty() ? EventFilter.parse(List.of(), request.tag()) : rule.comeback(), currency);
+        boolean withAmounts = Params.bool("amounts", amounts);
+        return ask(request, scope -> retention.retention(scope, rule, cohortTag, by, withAmounts ? spentOn : null));
     }
 
     @GET

@@ -122,10 +122,7 @@ final class EventTotals {
         if (!audience.having().isEmpty() || audience.only().isPresent()) {
             return lacking[0] == 0;
         }
-        executor.inTurn(() -> {
-            table.add(KeptIndex.GUESTS, Bits.everyone());
-            return table;
-        });
+        executor.forEach(List.of(KeptIndex.GUESTS), guests -> table.add(guests, Bits.everyone()));
         return lacking[0] == 0 && !kept.index().lacksGuests(kept.days());
     }
 

@@ -137,10 +137,7 @@ final class ArmComparisons {
                 ranges.of(app, days),
                 audience);
         ArmTable table = new ArmTable(names, values.size());
-        segments.sum(bitmaps.segments(app), 0, segment -> {
-            table.add(count(plan, segment, table.doubts));
-            return new long[0];
-        });
+        segments.forEach(bitmaps.segments(app), segment -> table.add(count(plan, segment, table.doubts)));
 
         Map<String, Results.Group> groups = new LinkedHashMap<>();
         for (int n = 0; n < values.size(); n++) {

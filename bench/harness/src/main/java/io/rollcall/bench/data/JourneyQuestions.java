@@ -82,7 +82,7 @@ public final class JourneyQuestions {
         for (int step = 1; step < steps.size(); step++) {
             sql.append("""
                     , s%1$d AS (
-                      SELECT earlier.* EXCLUDE (reached), CASE WHEN own.time::DATE <= t0::DATE + %4$d THEN own.time END AS t%1$d,
+                      SELECT earlier.* EXCLUDE (reached), CASE WHEN t%2$d < own.time AND own.time::DATE <= t0::DATE + %4$d THEN own.time END AS t%1$d,
                         reached + (t%1$d IS NOT NULL)::INT AS reached
                       FROM s%2$d AS earlier ASOF LEFT JOIN (%3$s) AS own ON earlier.id = own.id AND t%2$d < own.time)
                     """.formatted(step, step - 1, events(steps.get(step), lastDay), WITHIN_DAYS));

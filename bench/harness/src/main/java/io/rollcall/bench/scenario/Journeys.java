@@ -87,11 +87,11 @@ public final class Journeys implements Scenario {
             long lastDay = table.figures("SELECT max(time)::DATE - DATE '1970-01-01' FROM events")
                     .getOrDefault("", 0L);
             JourneyQuestions questions = new JourneyQuestions(LocalDate.ofEpochDay(lastDay));
+            race(run, app, table, questions.funnel(), 1, cost);
+            race(run, app, table, questions.revenue(), 2, cost);
             for (ShopQuestion check : questions.checks()) {
                 run.attempt(at(check.name(), rows), () -> Race.agree(table.figures(check.sql()), check.ask(app)));
             }
-            race(run, app, table, questions.funnel(), 1, cost);
-            race(run, app, table, questions.revenue(), 2, cost);
             return cost;
         }
     }
