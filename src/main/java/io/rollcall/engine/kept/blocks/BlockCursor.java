@@ -55,10 +55,18 @@ public final class BlockCursor {
         copyReader = outdone == null ? null : new CopyReader(block, outdone);
     }
 
+    /** It passes over the groups that the labeller skips, which for most questions are nearly all. */
     public boolean next() {
-        if (body.position() >= end) {
-            return false;
+        while (body.position() < end) {
+            read();
+            if (labels[kind] != Labeller.SKIP) {
+                return true;
+            }
         }
+        return false;
+    }
+
+    private void read() {
         int flags = body.integer();
         kind = flags >> KeptBlock.GROUP_FLAGS;
         if ((flags & KeptBlock.NEW_USER) != 0) {
@@ -71,7 +79,6 @@ public final class BlockCursor {
         if (copyReader != null) {
             copies = copyReader.next(count);
         }
-        return true;
     }
 
     public int user() {
