@@ -36,6 +36,8 @@ public record Totals(
         List<String> warnings)
         implements Table {
     /**
+     * One period.
+     *
      * @param from a date, or for an hour a time with its offset
      * @param partial the period has not ended, lies after the app's last day with data, or is cut by the range
      */

@@ -42,6 +42,8 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class UserEvents {
     /**
+     * One event.
+     *
      * @param time a date for an event that had no more
      * @param tags a tag that the event gave twice has a list of values
      */
@@ -53,6 +55,8 @@ public final class UserEvents {
             @Nullable BigDecimal amount) {}
 
     /**
+     * Some events, newest first.
+     *
      * @param user null for a visitor who is not linked
      * @param next null on the last page
      */
