@@ -1,5 +1,7 @@
 package io.rollcall.engine.merging;
 
+import io.rollcall.engine.people.LinkedApps;
+import io.rollcall.testing.Machine;
 import static io.rollcall.testing.Settled.count;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -59,7 +61,10 @@ class MergingTest {
     @Inject
     Exactness exactness;
 
-    private TestApp app;
+    @Inject
+LinkedApps linkedApps;
+
+private TestApp app;
 
     @BeforeEach
     void createApp() {
@@ -146,6 +151,18 @@ class MergingTest {
 
         assertEquals(1, count(app, "dau"));
         assertEquals(List.of("buy", "buy"), keptEvents("ada"));
+    }
+
+    @Test
+    void appWithVisitorsButNoLinkIsKnownToHaveNone() {
+        upload(",v,2026-03-10,open\n");
+        var found = apps.get(app.name());
+
+        // That is known for as long as the last look at the apps with links is recent.
+        Machine.await("a recent look", () -> !linkedApps.mayHave(found));
+        identify("ada", "v");
+
+        assertTrue(linkedApps.mayHave(found));
     }
 
     @Test

@@ -20,6 +20,7 @@ import io.rollcall.bench.scenario.LongHistory;
 import io.rollcall.bench.scenario.Million;
 import io.rollcall.bench.scenario.NewUuids;
 import io.rollcall.bench.scenario.Peers;
+import io.rollcall.bench.scenario.People;
 import io.rollcall.bench.scenario.Requests;
 import io.rollcall.bench.scenario.Run;
 import io.rollcall.bench.scenario.Scale;
@@ -69,7 +70,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "SCENARIO",
             description =
-                    "shop (or its parts: year, idle, extremes), journeys, million, live (traffic, sdks, checks), history, kinds, counts, series,"
+                    "shop (or its parts: year, idle, extremes), journeys, people, million, live (traffic, sdks, checks), history, kinds, counts, series,"
                             + " peers, funnel, download, traits, writes (requests, checks, batches), lists, leaders, filters, sizes, scale, archive, cluster, startup,"
                             + " soak. Default: all but soak")
     List<String> named = new ArrayList<>();
@@ -79,6 +80,7 @@ public final class Bench implements Callable<Integer> {
         scenarios.put("idle", new IdleApps());
         scenarios.put("extremes", new Extremes());
         scenarios.put("journeys", new Journeys());
+        scenarios.put("people", new People());
         scenarios.put("million", new Million());
         scenarios.put("traffic", new Traffic());
         scenarios.put("sdks", new SdkRoutes());

@@ -60,6 +60,9 @@ public final class Options {
     @Option(names = "--journey-files", split = ",", description = "Logs for journeys, instead of generated ones")
     public List<Path> journeyFiles = List.of();
 
+    @Option(names = "--links", description = "Late links in people. Default: ${DEFAULT-VALUE}")
+    public int links = 100_000;
+
     @Option(names = "--idle-apps", description = "Default: ${DEFAULT-VALUE}")
     public int idleApps = 100;
 
