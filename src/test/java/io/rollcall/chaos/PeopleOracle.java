@@ -1,13 +1,14 @@
 package io.rollcall.chaos;
 
+import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
 /** What some events and links come to, by plain maps. An event is a user's, or a visitor's. */
 final class PeopleOracle {
     record Done(String id, boolean anonymous, LocalDate day, String event, int amount) {}

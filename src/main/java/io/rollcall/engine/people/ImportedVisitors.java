@@ -2,6 +2,7 @@ package io.rollcall.engine.people;
 
 import io.rollcall.platform.app.App;
 import jakarta.inject.Singleton;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the {@link VisitorRows} of each import. */
 @Singleton
@@ -16,8 +17,8 @@ public final class ImportedVisitors {
         this.backlog = backlog;
     }
 
-    /** The caller closes it. */
-    public VisitorRows open(App app) {
-        return new VisitorRows(app, links, persons, backlog);
+    /** The caller closes it. With no import, it is for a dry run, which links nothing. */
+    public VisitorRows open(App app, @Nullable String importId) {
+        return new VisitorRows(app, importId, links, persons, backlog);
     }
 }

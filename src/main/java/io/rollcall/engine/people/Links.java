@@ -147,6 +147,11 @@ public final class Links {
                 : Uni.createFrom().voidItem();
     }
 
+    /** Begins the wait before an app's first link, so that it is over when {@link #add} is called. It does not block. */
+    void expect(App app) {
+        linkedApps.announce(app).onFailure().recoverWithNull().subscribe().with(announced -> {});
+    }
+
     /** Makes an import's links, past the journal. */
     void add(App app, String importId, List<IdLink> links) {
         linkedApps.announce(app).await().indefinitely();
@@ -195,7 +200,7 @@ public final class Links {
         List<String> keys = List.copyOf(cursors.keySet());
         List<Response> pages = calls.awaitAll(keys.stream()
                 .map(key -> Call.of(Command.HSCAN, key)
-                        .arg(cursors.get(key))
+                        .arg(cursors.getOrDefault(key, "0"))
                         .arg("COUNT")
                         .arg(FOUND_AT_ONCE)
                         .bulk())

@@ -51,6 +51,8 @@ public final class MergeBacklog {
     private static final Duration PAUSE = Duration.ofMillis(20);
 
     /**
+     * The backlog at one moment.
+     *
      * @param stamp changes before anything is moved
      * @param withStrays the partitions that have any
      */

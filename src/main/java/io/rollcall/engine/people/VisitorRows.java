@@ -38,6 +38,7 @@ public final class VisitorRows implements AutoCloseable {
     private record TimedLink(IdLink link, Instant time) {}
 
     private final App app;
+    private final @Nullable String importId;
     private final Links links;
     private final Persons persons;
     private final MergeBacklog backlog;
@@ -52,8 +53,9 @@ public final class VisitorRows implements AutoCloseable {
     private boolean linked;
     private boolean mayMergeUsers;
 
-    VisitorRows(App app, Links links, Persons persons, MergeBacklog backlog) {
+    VisitorRows(App app, @Nullable String importId, Links links, Persons persons, MergeBacklog backlog) {
         this.app = app;
+        this.importId = importId;
         this.links = links;
         this.persons = persons;
         this.backlog = backlog;
@@ -74,6 +76,9 @@ public final class VisitorRows implements AutoCloseable {
         if (!beaten && !link.meansNoUser(app)) {
             recent[slot] = timed;
             timedLinks.add(pileOf(link.from()), new Event(Event.GUEST, moment, Combination.PLAIN), link);
+            if (!linked && importId != null) {
+                links.expect(app);
+            }
             linked = true;
             mayMergeUsers |= link.reach() == IdLink.Reach.OR_USER;
         }
@@ -84,29 +89,29 @@ public final class VisitorRows implements AutoCloseable {
         return mayMergeUsers;
     }
 
-    /**
-     * Makes the links, and gives the events back: each under its user, if its visitor has one.
-     *
-     * @param importId null for a dry run, which links nothing
-     */
-    public void finish(@Nullable String importId, Consumer<Event> taker) {
+    /** Makes the links, and gives the events back: each under its user, if its visitor has one. */
+    public void finish(Consumer<Event> taker) {
+        if (importId != null && linked) {
+            for (int pile = 0; pile < PILES; pile++) {
+                List<IdLink> own = earliestLinks(pile);
+                links.add(app, importId, mayMergeUsers ? decide(pile, own) : own);
+            }
+            // Only now, so that they are one batch, which is moved while the events are written.
+            backlog.wake(app);
+        }
         for (int pile = 0; pile < PILES; pile++) {
-            List<IdLink> own = earliestLinks(pile);
             Map<UserId, UserId> unmade = new HashMap<>();
             if (importId == null) {
-                own.forEach(link -> unmade.put(link.from(), link.user()));
-            } else if (!own.isEmpty()) {
-                links.add(app, importId, mayMergeUsers ? decide(pile, own) : own);
-                backlog.wake(app);
+                earliestLinks(pile).forEach(link -> unmade.put(link.from(), link.user()));
             }
             List<Event> waiting = new ArrayList<>();
             events.read(pile, batch -> {
                 waiting.addAll(batch.events());
                 if (waiting.size() >= RESOLVED_AT_ONCE) {
-                    resolve(waiting, importId, unmade, taker);
+                    resolve(waiting, unmade, taker);
                 }
             });
-            resolve(waiting, importId, unmade, taker);
+            resolve(waiting, unmade, taker);
         }
     }
 
@@ -146,8 +151,7 @@ public final class VisitorRows implements AutoCloseable {
                         .toList());
     }
 
-    private void resolve(
-            List<Event> waiting, @Nullable String importId, Map<UserId, UserId> unmade, Consumer<Event> taker) {
+    private void resolve(List<Event> waiting, Map<UserId, UserId> unmade, Consumer<Event> taker) {
         Set<UserId> visitors = waiting.stream().map(Event::user).collect(Collectors.toSet());
         Map<UserId, UserId> users = (importId == null
                         ? links.usersOf(app, visitors)

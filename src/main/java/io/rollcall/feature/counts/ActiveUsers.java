@@ -70,10 +70,10 @@ final class ActiveUsers {
 
     private List<Count> measure(CountQuestion question, Measure measure) {
         App app = question.app();
-        boolean exactBefore = exactness.exact(app);
+        Exactness.Watch watch = exactness.watch(app);
         List<Days> points = measure.windows();
         Figures figures = live(question, measure).orElseGet(() -> read(question, measure));
-        boolean exact = exactBefore && exactness.exact(app);
+        boolean exact = watch.exact();
         return IntStream.range(0, points.size())
                 .mapToObj(n -> Count.of(
                         app,

@@ -106,7 +106,7 @@ final class Imports {
         Labels labels = new Labels(app, vocabulary, run.id());
         try (Upload upload = new Upload(body, options.charset(), options.sheet(), sizes, warnings);
                 WaitingRows waiting = new WaitingRows(labels);
-                VisitorRows visitors = importedVisitors.open(app)) {
+                VisitorRows visitors = importedVisitors.open(app, options.dryRun() ? null : run.id())) {
             UploadRows rows = UploadRows.open(upload, options, app, labels, warnings);
             RowCounts tally = new RowCounts(run);
             Loader loader = loaders.open(app, run::beforeWrite);

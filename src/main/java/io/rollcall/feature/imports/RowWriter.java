@@ -91,7 +91,7 @@ final class RowWriter {
         if (!dryRun && visitors.mayMergeUsers()) {
             loader.flush();
         }
-        visitors.finish(dryRun ? null : run.id(), event -> {
+        visitors.finish(event -> {
             if (countsAnonymous || !(event.user() instanceof UserId.Anonymous)) {
                 LocalDate day = calendar.dayOf(event.moment());
                 add(event, day);

@@ -56,11 +56,10 @@ final class SignInCounts {
 
     /** Before an app's first sign-in this is 0, whereas a count of an event that never occurred is refused. */
     private Count counted(App app, Days day, Audience audience) {
-        boolean exactBefore = exactness.exact(app);
+        Exactness.Watch watch = exactness.watch(app);
         DayIndex index = indexes.of(app, SignIns.FILTER, day);
         index.requireKept(day.first());
         long users = counts.count(index, 1, audience);
-        return Count.of(
-                app, day, users, index.partial(app.today(clock)).test(day), exactBefore && exactness.exact(app), null);
+        return Count.of(app, day, users, index.partial(app.today(clock)).test(day), watch.exact(), null);
     }
 }

@@ -1,7 +1,5 @@
 package io.rollcall.engine.merging;
 
-import io.rollcall.engine.people.LinkedApps;
-import io.rollcall.testing.Machine;
 import static io.rollcall.testing.Settled.count;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -18,10 +16,12 @@ import io.rollcall.engine.archive.Ageing;
 import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.people.LinkedApps;
 import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.engine.write.Loaders;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.ids.UserId;
+import io.rollcall.testing.Machine;
 import io.rollcall.testing.Settled;
 import io.rollcall.testing.TestApp;
 import io.rollcall.testing.TestClock;
@@ -62,9 +62,9 @@ class MergingTest {
     Exactness exactness;
 
     @Inject
-LinkedApps linkedApps;
+    LinkedApps linkedApps;
 
-private TestApp app;
+    private TestApp app;
 
     @BeforeEach
     void createApp() {

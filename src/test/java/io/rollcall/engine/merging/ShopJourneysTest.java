@@ -1,34 +1,35 @@
 package io.rollcall.engine.merging;
 
-import io.rollcall.engine.archive.Ageing;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import jakarta.inject.Inject;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.apache.commons.collections4.ListUtils;
-import java.time.LocalDate;
-import io.rollcall.testing.Machine;
-import java.util.Map;
-import io.quarkus.test.junit.QuarkusTest;
-import io.rollcall.testing.QuickClient;
-import java.util.Random;
-import java.util.Set;
-import io.rollcall.testing.Settled;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.rollcall.testing.TestApp;
-import java.util.TreeMap;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.quarkus.test.junit.QuarkusTest;
+import io.rollcall.engine.archive.Ageing;
+import io.rollcall.testing.Machine;
+import io.rollcall.testing.QuickClient;
+import io.rollcall.testing.Settled;
+import io.rollcall.testing.TestApp;
+import jakarta.inject.Inject;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** A generated shop whose visitors sign up, use several browsers and borrow others', against plain maps and sets. */
 @QuarkusTest
@@ -75,7 +76,8 @@ class ShopJourneysTest {
         rows.stream().filter(row -> !row.get(1).isEmpty()).forEach(row -> links.putIfAbsent(row.get(2), row.get(1)));
         for (Row row : rows) {
             String person = row.get(1).isEmpty() ? links.getOrDefault(row.get(2), "?" + row.get(2)) : row.get(1);
-            active.computeIfAbsent(LocalDate.parse(row.get(3).substring(0, 10)), day -> new HashSet<>()).add(person);
+            active.computeIfAbsent(LocalDate.parse(row.get(3).substring(0, 10)), day -> new HashSet<>())
+                    .add(person);
         }
         app = TestApp.create("{\"hotDays\": 2}");
     }
@@ -94,7 +96,11 @@ class ShopJourneysTest {
     void sentLive() {
         var client = QuickClient.of(app);
 
-        ListUtils.partition(rows, 1000).forEach(some -> client.send("POST events", some.stream().map(Row::json).toList().toString()).json());
+        ListUtils.partition(rows, 1000)
+                .forEach(some -> client.send(
+                                "POST events",
+                                some.stream().map(Row::json).toList().toString())
+                        .json());
 
         assertTruth();
     }
@@ -122,7 +128,10 @@ class ShopJourneysTest {
         assertEquals(
                 active.values().stream().map(Set::size).toList(),
                 ok(app.get("series?metric=dau&from=-90d&to=-1d")).path("points.count"));
-        assertEquals(6704, ok(app.post("query", "{\"firstSeen\": {\"from\": \"-30d\", \"to\": \"-1d\"}}")).<Integer>path("count"));
+        assertEquals(
+                6704,
+                ok(app.post("query", "{\"firstSeen\": {\"from\": \"-30d\", \"to\": \"-1d\"}}"))
+                        .<Integer>path("count"));
         assertRetention();
         assertEquals(4469, funnel("open", "signup"));
         assertEquals(908, funnel("search", "like", "order"));
@@ -133,7 +142,8 @@ class ShopJourneysTest {
     }
 
     private void assertRetention() {
-        var cohorts = Settled.answer(() -> app.get("retention?from=-90d&to=-15d&period=day&periods=14&cohort=new")).get("cohorts");
+        var cohorts = Settled.answer(() -> app.get("retention?from=-90d&to=-15d&period=day&periods=14&cohort=new"))
+                .get("cohorts");
         assertEquals(DAYS - 14, cohorts.size());
         Set<String> seen = new HashSet<>();
         for (JsonNode cohort : cohorts) {
@@ -142,7 +152,9 @@ class ShopJourneysTest {
             assertEquals(fresh.size(), cohort.get("size").asInt(), day::toString);
             for (int later = 0; later < 14; later++) {
                 assertEquals(
-                        fresh.stream().filter(active.get(day.plusDays(later))::contains).count(),
+                        fresh.stream()
+                                .filter(active.get(day.plusDays(later))::contains)
+                                .count(),
                         cohort.get("retained").get(later).asLong(),
                         day + " + " + later);
             }

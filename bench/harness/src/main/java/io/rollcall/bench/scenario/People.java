@@ -30,6 +30,7 @@ public final class People implements Scenario {
     private static final int USER = 1;
     private static final int VISITOR = 2;
     private static final int YEAR = 365;
+    private static final int BATCH = 1000;
     private static final int EVENTS_A_VISITOR = 5;
     private static final int TODAYS_LINKS = 20;
 
@@ -72,7 +73,7 @@ public final class People implements Scenario {
         List<Long> events = new ArrayList<>();
         List<Double> settling = new ArrayList<>();
         double[] rates = warmMedians(run, List.of(asSent, merged).stream()
-                .map(lines -> Bodies.batches(rows, row -> json(lines.get(row + 1))))
+                .map(People::batches)
                 .<Race.Trial>map(batches -> () -> {
                     Http app = rollcall.app("shop", 0);
                     double rate = Race.rate(rows, () -> Bodies.post(app, batches));
@@ -162,6 +163,14 @@ public final class People implements Scenario {
             merged.add(String.join(",", cells));
         }
         return merged;
+    }
+
+    private static List<byte[]> batches(List<String> lines) {
+        List<byte[]> batches = new ArrayList<>();
+        for (int from = 1; from < lines.size(); from += BATCH) {
+            batches.add(Bodies.lines(from, Math.min(lines.size(), from + BATCH), row -> json(lines.get(row))));
+        }
+        return batches;
     }
 
     private static String json(String line) {
