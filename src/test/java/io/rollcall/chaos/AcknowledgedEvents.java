@@ -83,6 +83,9 @@ final class AcknowledgedEvents {
         Set<String> placed = new HashSet<>();
         for (RedisServer master : masters) {
             for (String bucket : master.keys("*:ids:[0-9]*")) {
+                if (bucket.contains(":kept:")) {
+                    continue;
+                }
                 String dictionary = bucket.substring(0, bucket.lastIndexOf(':'));
                 String incarnation = bucket.split(":", 4)[2];
                 List<?> pairs = (List<?>) master.call("HGETALL", bucket);
