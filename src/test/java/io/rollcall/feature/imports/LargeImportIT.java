@@ -115,14 +115,24 @@ class LargeImportIT {
 
                 assertEquals(409, upload.status());
             }
-            try (var upload = new OpenUpload(other.uri("/"), app).sendUsers(30_000)) {
-                await().atMost(MINUTE).until(() -> ImportHistoryTest.states(app).contains("running"));
-
+            try (var upload = new OpenUpload(other.uri("/"), app).sendUntilStored(app)) {
                 other.kill();
 
+                assertFalse(ImportHistoryTest.exact(app));
                 await().atMost(MINUTE).until(() -> ImportHistoryTest.states(app).equals(List.of("failed", "undone")));
+                assertEquals(0, app.count("dau?date=2026-03-04"));
             }
         }
+    }
+
+    @Test
+    void importWhoseSenderLeavesTakesOutWhatItHasStored() throws IOException {
+        var app = TestApp.create(service);
+
+        new OpenUpload(service.uri("/"), app).sendUntilStored(app).close();
+
+        await().atMost(MINUTE).until(() -> ImportHistoryTest.states(app).equals(List.of("failed")));
+        assertEquals(0, app.count("dau?date=2026-03-04"));
     }
 
     private static String id(int number) {

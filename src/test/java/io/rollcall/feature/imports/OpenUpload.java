@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.rollcall.testing.TestApp;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -24,6 +25,17 @@ final class OpenUpload implements AutoCloseable {
     /** Users 0 to {@code users - 1} on 4 March 2026. */
     OpenUpload sendUsers(int users) throws IOException {
         send(IntStream.range(0, users).mapToObj(user -> user + ",2026-03-04\n").collect(joining()));
+        return this;
+    }
+
+    /** Ever more users, until the service has stored some of them. */
+    OpenUpload sendUntilStored(TestApp app) throws IOException {
+        for (int batch = 0; app.count("dau?date=2026-03-04") == 0; batch++) {
+            assertTrue(batch < 200, "nothing was stored");
+            send(IntStream.range(batch * 200_000, (batch + 1) * 200_000)
+                    .mapToObj(user -> user + ",2026-03-04\n")
+                    .collect(joining()));
+        }
         return this;
     }
 
