@@ -47,6 +47,17 @@ class ExportsTest {
         assertThat(report.path("warnings[0]"), containsString("only describe a person"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"email, 0", "path, 1", "name, 1"})
+    void segmentsTableOfIdentifiesIsNoActivity(String column, int users) {
+        var app = TestApp.create();
+        var file = "id,user_id,received_at,original_timestamp,timestamp,%s\nm1,7,%s,%2$s,%2$s,x\n";
+
+        ok(send(app, file.formatted(column, "2026-03-02 10:00:00"), ""));
+
+        assertEquals(List.of(users), dau(app, 2));
+    }
+
     /** 20:00 on the 2nd by the epoch, which as an instant is the 3rd in Shanghai. */
     @ParameterizedTest
     @CsvSource({"'', 0, 1", "timeZone=Asia/Shanghai, 1, 0"})

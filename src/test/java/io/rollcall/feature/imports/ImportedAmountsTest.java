@@ -1,29 +1,27 @@
 package io.rollcall.feature.imports;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import io.restassured.path.json.JsonPath;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.quarkus.test.junit.QuarkusTest;
-import org.junit.jupiter.api.Test;
-import io.rollcall.testing.TestApp;
 import static io.rollcall.feature.imports.OrdinaryFilesTest.dau;
 import static io.rollcall.feature.imports.OrdinaryFilesTest.send;
+import static io.rollcall.feature.imports.WholeFileTest.rows;
 import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
-import static org.hamcrest.Matchers.allOf;
 import static org.hamcrest.Matchers.containsString;
-import static org.hamcrest.Matchers.hasItem;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
-import static io.rollcall.feature.imports.WholeFileTest.rows;
+
+import io.quarkus.test.junit.QuarkusTest;
+import io.restassured.path.json.JsonPath;
 import io.restassured.path.json.config.JsonPathConfig;
+import io.rollcall.testing.TestApp;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Amounts, currencies and ids in files, as totals then show them. */
 @QuarkusTest
@@ -98,7 +96,9 @@ class ImportedAmountsTest {
 
         var report = ok(send(app, file, "amount=Quantity*UnitPrice")).jsonPath();
 
-        assertEquals(List.of(2, 1, "Quantity*UnitPrice"), ImportsTest.fields(report, "accepted", "skipped", "chosen.amount"));
+        assertEquals(
+                List.of(2, 1, "Quantity*UnitPrice"),
+                ImportsTest.fields(report, "accepted", "skipped", "chosen.amount"));
         assertEquals(List.of(2, 1), ImportsTest.fields(totals(app), "events", "users"));
         assertEquals("7.55", amount(app));
     }
@@ -120,7 +120,9 @@ class ImportedAmountsTest {
         ok(send(other, file, "id=none"));
         ok(send(other, file, "id=none"));
 
-        assertEquals(List.of(1, 2), List.of(totals(app).getInt("events"), totals(other).getInt("events")));
+        assertEquals(
+                List.of(1, 2),
+                List.of(totals(app).getInt("events"), totals(other).getInt("events")));
     }
 
     @Test
@@ -173,6 +175,16 @@ class ImportedAmountsTest {
                 """, ""));
 
         assertEquals("326", amount(app));
+    }
+
+    @Test
+    void propertiesMayBeJsonInOneCell() {
+        var views = rows(12_000, "e%d,$pageview,ann,2026-03-04 10:00:00,\"{\"\"$os\"\": \"\"iOS\"\"}\"");
+        var order = "o,order,ann,2026-03-04 11:00:00,\"{\"\"revenue\"\": 1.125}\"\n";
+
+        ok(send(app, "uuid,event,distinct_id,timestamp,properties\n" + views + order, ""));
+
+        assertEquals("1.125", amount(app));
     }
 
     static String amount(TestApp app) {

@@ -1,31 +1,24 @@
 package io.rollcall.feature.imports;
 
-import org.junit.jupiter.params.ParameterizedTest;
+import static io.rollcall.feature.imports.OrdinaryFilesTest.send;
+import static io.rollcall.feature.imports.WholeFileTest.rows;
+import static io.rollcall.testing.TestApp.assertProblem;
+import static io.rollcall.testing.TestApp.ok;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.testing.SampleFiles;
 import io.rollcall.testing.Settled;
-import org.junit.jupiter.api.Test;
 import io.rollcall.testing.TestApp;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.rollcall.feature.imports.OrdinaryFilesTest.dau;
-import static io.rollcall.feature.imports.OrdinaryFilesTest.send;
-import static io.rollcall.testing.TestApp.assertProblem;
-import static io.rollcall.testing.TestApp.ok;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static org.hamcrest.MatcherAssert.assertThat;
-import static org.hamcrest.Matchers.allOf;
-import static org.hamcrest.Matchers.containsString;
-import static org.hamcrest.Matchers.hasItem;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import static io.rollcall.feature.imports.WholeFileTest.rows;
-import io.restassured.path.json.config.JsonPathConfig;
 
 /** The people in a file that has anonymous ids. */
 @QuarkusTest
 class ImportedPeopleTest {
-    private static final String GA4 = "{%s\"user_pseudo_id\": \"%s\", \"event_name\": \"open\", \"event_timestamp\": \"1772618400000000\"}";
+    private static final String GA4 =
+            "{%s\"user_pseudo_id\": \"%s\", \"event_name\": \"open\", \"event_timestamp\": \"1772618400000000\"}";
 
     /** BigQuery leaves null fields out. */
     @ParameterizedTest

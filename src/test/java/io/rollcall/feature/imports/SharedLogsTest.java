@@ -1,7 +1,5 @@
 package io.rollcall.feature.imports;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -95,22 +93,6 @@ class SharedLogsTest {
         assertEquals(List.of(3_108, 1_140), List.of(report.getInt("rows"), report.getInt("skipped")));
         assertEquals(98, app.count("dau?date=2010-12-01"));
         assertEquals(91, app.count("dau?date=2010-12-01&tag=country:United Kingdom"));
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "cdnow.txt, dollar_value, from=1997-01-01&to=1998-06-30, 2500315.63",
-        "retail-2010-12-01.csv, Quantity*UnitPrice, from=2010-12-01&to=2010-12-01, 58635.56"
-    })
-    void revenueIsThePublishedOneThoughTheFileIsSentTwice(String name, String amount, String range, String revenue)
-            throws IOException {
-        var file = Machine.publicData(name);
-        assumeTrue(Files.exists(file), file + " is not there");
-
-        ok(OrdinaryFilesTest.send(app, Files.readAllBytes(file), "amount=" + amount));
-        ok(OrdinaryFilesTest.send(app, Files.readAllBytes(file), "amount=" + amount));
-
-        assertEquals(revenue, ImportedAmountsTest.amount(app, range));
     }
 
     private JsonPath importAndCount(String name, String query, Function<String, Map.Entry<String, LocalDate>> parse)

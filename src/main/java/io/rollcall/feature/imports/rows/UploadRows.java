@@ -2,11 +2,13 @@ package io.rollcall.feature.imports.rows;
 
 import io.rollcall.feature.imports.columns.AskedColumns;
 import io.rollcall.feature.imports.columns.Columns;
+import io.rollcall.feature.imports.exports.Export;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.Ask;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Refusal;
 import io.rollcall.platform.files.Upload;
+import io.rollcall.platform.files.json.JsonInCells;
 import io.rollcall.platform.files.table.Hints;
 import io.rollcall.platform.files.table.ImportWarnings;
 import io.rollcall.platform.files.table.InputTable;
@@ -35,7 +37,8 @@ public final class UploadRows {
         this.app = app;
         this.labels = labels;
         this.warnings = warnings;
-        InputTable table = upload.first(hints(options.columns(), List.of()));
+        Hints hints = hints(options.columns(), List.of());
+        InputTable table = withProperties(upload.first(hints), hints);
         names = table.columns();
         columns = new Columns(table, options.columns(), options.charset(), app, warnings);
         records = table.records();
@@ -88,6 +91,7 @@ public final class UploadRows {
         if (table == null) {
             records = null;
             table = upload.next(hints);
+            table = table == null ? null : withProperties(table, hints);
         }
         if (table != null) {
             if (!table.columns().equals(names)) {
@@ -115,6 +119,11 @@ public final class UploadRows {
                             .formatted(Refusal.quote(better.get()), Refusal.quote(asked.user())));
         }
         return next;
+    }
+
+    /** Only a vendor's rules look into an event's properties unasked, and parsing them takes time. */
+    private static InputTable withProperties(InputTable table, Hints hints) throws IOException {
+        return Export.of(table, null).equals(Export.NONE) ? table : JsonInCells.spread(table, hints);
     }
 
     private Hints hints(AskedColumns asked, List<String> earlier) {

@@ -77,12 +77,16 @@ public final class JsonRecords implements Records {
         boolean document = ARRAY.matcher(start).lookingAt()
                 || OBJECT_OVER_LINES.matcher(start).lookingAt();
         if (!document) {
-            return new JsonRecords(new JsonLines(text)).table(hints);
+            return of(new JsonLines(text), hints);
         }
         Matcher fence = FENCE.matcher(start);
         boolean fenced = fence.lookingAt();
         IOUtils.skipFully(text, fenced ? fence.end() : 0);
-        return new JsonRecords(new JsonDocument(text, bytes, fenced)).table(hints);
+        return of(new JsonDocument(text, bytes, fenced), hints);
+    }
+
+    static InputTable of(JsonRow.Source source, Hints hints) throws IOException {
+        return new JsonRecords(source).table(hints);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.rollcall.platform.files.json;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import io.rollcall.platform.errors.Refusal;
 import io.rollcall.platform.files.table.Cells;
 import io.rollcall.platform.files.table.ColumnNames;
 import io.rollcall.platform.files.table.InputTable;
@@ -10,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One object's fields, each under its column's name. A nested one is named like {@code context.os}. */
@@ -18,6 +21,8 @@ final class JsonRow {
 
     static final String TAGS = "tags.";
     private static final int LONGEST_PATH = 256;
+    private static final Pattern PROPERTIES = Pattern.compile("(?i)(?:event_)?properties");
+    private static final Pattern OBJECT = Pattern.compile("\\{\\s*+[\"}]");
     /** MongoDB's exports wrap a value in an object that gives its type. */
     private static final Set<String> TYPE_WRAPPERS = Set.of("$oid", "$date", "$numberLong", "$numberInt");
 
@@ -39,7 +44,7 @@ final class JsonRow {
     final Map<String, String> fields = new LinkedHashMap<>();
     final Map<String, String> tags = new LinkedHashMap<>();
 
-    /** The fields that are numbers with a fraction. */
+    /** The fields that the format holds as numbers which may have a fraction. */
     final Set<String> fractions = new HashSet<>();
 
     @Nullable
@@ -69,6 +74,27 @@ final class JsonRow {
         return read(parser, "", true);
     }
 
+    void put(String column, String cell, boolean isNumber) throws IOException {
+        fields.put(column, cell);
+        if (isNumber) {
+            fractions.add(column);
+        } else if (holdsProperties(column, cell)) {
+            try (JsonParser parser = LenientJson.FACTORY.createParser(cell)) {
+                parser.nextToken();
+                read(parser, column + ".", false);
+            } catch (JsonProcessingException e) {
+                flawed("the JSON in %s is cut short or not valid".formatted(Refusal.quote(column)));
+            }
+        }
+    }
+
+    /** Whether a text is an event's properties, as warehouses write them. */
+    static boolean holdsProperties(String column, String cell) {
+        return cell.startsWith("{")
+                && PROPERTIES.matcher(column).matches()
+                && OBJECT.matcher(cell).lookingAt();
+    }
+
     int characters() {
         return 1
                 + fields.entrySet().stream()
@@ -82,10 +108,7 @@ final class JsonRow {
             JsonToken value = parser.nextToken();
             String column = column(path, name);
             String cell = value.isStructStart() ? Cells.NESTED : value == JsonToken.VALUE_NULL ? "" : parser.getText();
-            fields.put(column, cell);
-            if (value == JsonToken.VALUE_NUMBER_FLOAT) {
-                fractions.add(column);
-            }
+            put(column, cell, value == JsonToken.VALUE_NUMBER_FLOAT);
             if (path.equals(TAGS)) {
                 tags.put(name, cell.strip());
             }

@@ -37,6 +37,10 @@ public record Hints(
         return new Hints(cells -> false, false, user, null, columns, wanted);
     }
 
+    public Hints withColumns(List<String> others) {
+        return new Hints(marksRow, timed, user, time, others, wanted);
+    }
+
     private static boolean hasTime(List<String> cells) {
         return cells.stream().skip(1).anyMatch(cell -> !cell.isEmpty())
                 && cells.stream().anyMatch(TimeScanner::isTime);
