@@ -75,6 +75,36 @@ class AudiencesIT extends InBrowser {
     }
 
     @Test
+    void eventThatTheAppHasNeverSeenIsNamed() {
+        record(app, 1, 9, today(), "order");
+        open(app, "&view=audiences");
+
+        browser.choose("kind", "Match an expression");
+        browser.retype("#builder textarea", "{\"not\": {\"active\": {\"event\": \"ordr\"}}}");
+
+        browser.type("#builder [name=name]", "no-order", Keys.ENTER);
+
+        browser.expectPart("#size .notice", "ordr");
+        browser.expectPart("#audiences .notice", "ordr");
+        allowRefusals(404);
+    }
+
+    @Test
+    void conditionTakesATotalOfEventsOrMoney() {
+        String time = today() + "T00:00";
+        record(app, "ada", time, "order", "amount", 5, "id", "1");
+        record(app, "ada", time, "order", "amount", 5, "id", "2");
+        record(app, "bob", time, "order", "amount", 80);
+        record(app, "cy", time, "order", "amount", 60);
+        open(app, "&view=audiences");
+
+        browser.type("[name=minTimes]", "2");
+        browser.expect("#size :is(.figure, .words)", "1", "Users who did any event 2 times in the last 30 days");
+        browser.retype("[name=minTimes]", Keys.TAB, "10.5");
+        browser.expect("#size .figure", "2");
+    }
+
+    @Test
     void editingKeepsAPartThatTheControlsCannotShow() {
         record(app, 1, 6, MONDAY, "pay");
         var dated = Map.of("active", Map.of("from", "2024-03-01", "to", "2024-03-31"));

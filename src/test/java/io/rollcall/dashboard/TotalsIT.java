@@ -39,6 +39,11 @@ class TotalsIT extends InBrowser {
         browser.expect("#hours :is(.caption, .legend)", "Mar 4, 2024, in Asia/Tokyo", "09:00 Events 2");
         browser.type("#hours .plot", Keys.END, Keys.ARROW_LEFT);
         browser.expect("#hours .legend", "22:00 Events 1");
+
+        browser.expect("#cohort-revenue .all", "All cohorts 2 615.25 620.00");
+        browser.choose("spent", "Total in that period");
+        browser.expect("#cohort-revenue .all", "All cohorts 2 1,230.50 of 2 9.50 of 2");
+        assertThat(browser.download("#cohort-revenue", "CSV"), hasItem("\"Mar 4, 2024\",2,1230.50,9.50"));
     }
 
     @Test
@@ -52,6 +57,9 @@ class TotalsIT extends InBrowser {
         browser.expect("#totals dd", "2", "2", "10.00 EUR + 700.00 JPY");
         browser.expect("#totals .legend", "Mar 4, 2024 Revenue in JPY 700.00 Revenue in EUR 10.00");
         browser.expect("#breakdown tr", "Event Events Users Revenue in EUR Revenue in JPY", "order 2 2 10.00 700.00");
+        browser.expect("#cohort-revenue .all", "All cohorts 2 5.00");
+        browser.choose("currency", "JPY");
+        browser.expect("#cohort-revenue .all", "All cohorts 2 350.00");
     }
 
     @Test

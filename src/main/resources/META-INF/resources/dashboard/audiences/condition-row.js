@@ -69,6 +69,16 @@ export function conditionRow(condition, app, names, {changed, removed}) {
           'Days, at least',
           typed(h('input', {name: 'minDays', type: 'number', min: 1, required: true, value: minDays})),
         ),
+      minTimes !== undefined &&
+        field(
+          'Times, at least',
+          typed(h('input', {name: 'minTimes', type: 'number', min: 1, placeholder: 'Any', value: minTimes})),
+        ),
+      minAmount !== undefined &&
+        field(
+          'Spent, at least',
+          typed(h('input', {name: 'minAmount', type: 'number', step: 'any', placeholder: 'Any', value: minAmount})),
+        ),
       lastDays !== undefined &&
         field(
           'In the last … days',

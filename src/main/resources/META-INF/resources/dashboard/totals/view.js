@@ -4,6 +4,7 @@
  */
 import {board} from '../overview/board.js';
 import {breakdown} from './breakdown.js';
+import {cohortRevenue} from './cohort-revenue.js';
 import {hours} from './hours.js';
 import {overTime} from './over-time.js';
 
@@ -15,5 +16,9 @@ import {overTime} from './over-time.js';
  * @returns {View}
  */
 export function totalsView(app, closed) {
-  return board(app, [[overTime(app, closed)], [breakdown(app, closed), hours(app, closed)]]);
+  return board(app, [
+    [overTime(app, closed)],
+    [breakdown(app, closed), hours(app, closed)],
+    [cohortRevenue(app, closed)],
+  ]);
 }
