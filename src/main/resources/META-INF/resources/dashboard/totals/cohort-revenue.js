@@ -27,7 +27,7 @@ export function cohortRevenue(app, closed) {
       path: 'retention',
       title: 'Revenue by cohort',
       tools: [
-        currencies.length > 0 && setting('Currency', 'currency', named(currencies)),
+        currencies.length > 0 && setting('Currency', 'currency', named([...currencies, '(none)'])),
         cohortRowsPicker(app),
         setting('Show', 'spent', [
           ['', 'Per user, so far'],
