@@ -1,5 +1,6 @@
 package io.rollcall.feature.signin;
 
+import static io.rollcall.platform.errors.Refusal.quote;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -8,6 +9,8 @@ import io.rollcall.engine.write.Loader;
 import io.rollcall.engine.write.Loaders;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
+import io.rollcall.platform.files.times.DateOrder;
+import io.rollcall.platform.files.times.TimeScanner;
 import io.rollcall.platform.ids.Address;
 import io.rollcall.platform.ids.Dictionary;
 import io.rollcall.platform.ids.Position;
@@ -21,8 +24,11 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.apache.commons.collections4.ListUtils;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -63,17 +69,17 @@ final class SignInImports {
     Imported load(App app, List<Entry> entries) {
         // A user who lives east of the app may have signed in for its tomorrow.
         LocalDate latest = app.today(clock).plusDays(1);
+        TimeScanner dates = new TimeScanner(provenOrder(entries));
         List<Checked> users = new ArrayList<>();
         for (Entry entry : entries) {
             try {
-                users.add(check(entry, latest));
+                users.add(check(entry, dates, latest));
             } catch (BadInput e) {
                 throw new BadInput("entry %d: %s".formatted(users.size() + 1, e.detail()));
             }
         }
         long days = users.stream().mapToLong(user -> user.days().size()).sum();
         if (days > 0) {
-
             Loader events = loaders.open(app);
             mergeYears(app, users);
             users.stream()
@@ -86,14 +92,41 @@ final class SignInImports {
         return new Imported(users.size(), days);
     }
 
-    private static Checked check(Entry entry, LocalDate latest) {
+    /** The order of day and month that some dates prove and none contradicts. */
+    private static @Nullable DateOrder provenOrder(List<Entry> entries) {
+        TimeScanner dates = new TimeScanner(null);
+        Set<DateOrder> proven = EnumSet.noneOf(DateOrder.class);
+        for (Entry entry : entries) {
+            for (String day : Objects.requireNonNullElse(entry.days(), List.<String>of())) {
+                dates.scan(day.strip());
+                DateOrder shown = dates.shown();
+                if (shown != null) {
+                    proven.add(shown);
+                }
+            }
+        }
+        return proven.size() == 1 ? proven.iterator().next() : null;
+    }
+
+    /** A time is refused: the day that it was signed for depends on the user's zone. */
+    private static LocalDate dayOf(String text, TimeScanner dates) {
+        return switch (dates.scan(text.strip())) {
+            case DATE -> Times.inRange("day", text, LocalDate.ofEpochDay(dates.value()));
+            case AMBIGUOUS ->
+                throw new BadInput("day %s may have its day or its month first; write the days like 2026-12-25"
+                        .formatted(quote(text)));
+            default -> throw new BadInput("day %s is not a date; write it like 2026-12-25".formatted(quote(text)));
+        };
+    }
+
+    private static Checked check(Entry entry, TimeScanner dates, LocalDate latest) {
         String user = entry.user();
         List<String> given = entry.days();
         if (user == null || given == null) {
             throw new BadInput("%s is missing; write it like {\"user\": \"42\", \"days\": [\"2026-01-30\"]}"
                     .formatted(user == null ? "user" : "days"));
         }
-        List<LocalDate> days = given.stream().map(day -> Times.date("day", day)).toList();
+        List<LocalDate> days = given.stream().map(day -> dayOf(day, dates)).toList();
         for (LocalDate day : days) {
             if (day.isAfter(latest)) {
                 throw new BadInput("day %s is in the future; use none after %s".formatted(day, latest));

@@ -58,6 +58,30 @@ class SignInStorageTest {
     }
 
     @Test
+    void importReadsDatesAsAFileMaySpellThem() {
+        var app = TestApp.create();
+
+        ok(app.post("sign-in-imports", """
+                [{"user": 1, "days": ["03/04/2020", "2020/4/4", "20200405", " 6 Apr 2020 ", "April 7, 2020"]},
+                 {"user": 2, "days": ["13/04/2020"]}]"""));
+
+        assertEquals(
+                List.of("2020-04-03", "2020-04-04", "2020-04-05", "2020-04-06", "2020-04-07"),
+                ok(app.get("sign-ins/1?month=2020-04")).path("days"));
+    }
+
+    @Test
+    void importGuessesNoOrderOfDayAndMonth() {
+        var app = TestApp.create();
+        var body = "[{\"user\": 1, \"days\": [\"03/04/2020\"%s]}]";
+
+        for (var others : List.of("", ", \"13/04/2020\", \"04/14/2020\"")) {
+            assertProblem(app.post("sign-in-imports", body.formatted(others)), 400, "03/04/2020", "month first");
+        }
+        assertProblem(app.post("sign-in-imports", body.formatted(", null")), 400);
+    }
+
+    @Test
     void importWithOneBadEntryWritesNothing() {
         var app = TestApp.create();
         var after = "[{\"user\": 1, \"days\": [\"2020-01-01\"]}, %s]";
