@@ -39,6 +39,7 @@ class UserDataTest {
     void everyKindOfDataIsShownAndThenErased() {
         var shop = Showcase.of(TestApp.unused()).fill();
         shop.arrive("42");
+        shop.app().put("reports/page", Map.of("view", "user", "query", "user=42"));
         var app = apps.get(shop.app().name());
         var user = UserId.parse("42");
         var position = dictionary.find(app, user).await().indefinitely().orElseThrow();

@@ -40,6 +40,22 @@ class ReportsTest {
     }
 
     @Test
+    void reportAboutAUserIsShownAndErasedWithThem() {
+        var app = TestApp.create();
+        app.put("reports/page", Map.of("view", "user", "query", "month=2026-03&user=ada%40example.com"));
+        app.put("reports/member", Map.of("filters", Map.of("user", "ada@example.com")));
+        app.put("reports/other", Map.of("query", "user=bob&event=ada%40example.com"));
+        app.put("reports/odd", Map.of("query", "user=100%", "user", ""));
+
+        assertEquals(
+                List.of("member", "page"),
+                ok(app.get("users/{user}", "ada@example.com")).path("reports"));
+        assertEquals(204, app.delete("users/{user}", "ada@example.com").statusCode());
+
+        assertEquals(List.of("odd", "other"), ok(app.get("reports")).path("reports.name"));
+    }
+
+    @Test
     void reportIsBackedUp() {
         var app = TestApp.create();
         app.put("reports/weekly", "{\"view\": \"retention\"}");
