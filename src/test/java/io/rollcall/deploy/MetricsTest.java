@@ -56,6 +56,12 @@ class MetricsTest {
                 families.stream().filter(name -> !page.contains("`" + name)).toList());
     }
 
+    /** A quantile is never above the highest finite bucket. */
+    @Test
+    void redisPanelCanShowRoundTripsOfTenSeconds() {
+        assertTrue(scrape().lines().anyMatch(line -> isSelected(line, "rollcall_redis_seconds_bucket", "le=\"10.0\"")));
+    }
+
     @Test
     void eventsAddUp() {
         var app = TestApp.create();
