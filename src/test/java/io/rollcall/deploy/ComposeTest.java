@@ -32,10 +32,15 @@ class ComposeTest {
     @Test
     void uploadsWaitOnDiskAndNotInMemory() throws IOException {
         assertFalse(service().has("tmpfs"));
-        assertTrue(service().path("volumes").valueStream().anyMatch(volume -> volume.asText().equals("/tmp")));
+        assertTrue(service()
+                .path("volumes")
+                .valueStream()
+                .anyMatch(volume -> volume.asText().equals("/tmp")));
     }
 
     private static JsonNode service() throws IOException {
-        return new YAMLMapper().readTree(Path.of("deploy/compose.yaml").toFile()).at("/services/rollcall");
+        return new YAMLMapper()
+                .readTree(Path.of("deploy/compose.yaml").toFile())
+                .at("/services/rollcall");
     }
 }
