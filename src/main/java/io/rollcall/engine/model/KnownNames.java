@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /**
  * The names that one instance knows an app to have, and the rule for taking more. Event names are a group, and so are the
@@ -16,6 +17,8 @@ final class KnownNames {
     static final int GROUPS_IN_ALL = 10;
 
     private static final long MAX_COMBINATION_BYTES = 8 << 20;
+    /** A currency's code always has room, since amounts under {@link Vocabulary#OTHER} would be added up. */
+    private static final Pattern CURRENCY = Pattern.compile("," + Tag.CURRENCY + "=[A-Z]{3}");
 
     private final int most;
     private final String revision;
@@ -48,9 +51,9 @@ final class KnownNames {
     /** Whether a name is new, and there is room for it as far as this instance knows. */
     synchronized boolean mayTake(String name) {
         Integer size = sizes.get(groupOf(name));
-        return !names.contains(name)
-                && (size == null ? sizes.size() <= most : size < most)
-                && names.size() < (long) GROUPS_IN_ALL * most;
+        boolean room =
+                (size == null ? sizes.size() <= most : size < most) && names.size() < (long) GROUPS_IN_ALL * most;
+        return !names.contains(name) && (room || CURRENCY.matcher(name).matches());
     }
 
     /** The combination, with {@link Vocabulary#OTHER} for each name that the app lacks. */

@@ -55,6 +55,39 @@ class TotalsTest {
     }
 
     @Test
+    void currenciesStayApartInAnAppWithNoRoomForNames() {
+        send(IntStream.range(0, 5000)
+                .mapToObj(value -> IntStream.range(0, 10)
+                        .mapToObj(tag -> "'t%d': %d".formatted(tag, value))
+                        .collect(joining(",", "'user': 1, 'tags': {", "}")))
+                .toArray(String[]::new));
+
+        send(
+                "'user': 1, 'event': 'buy', 'amount': 1, 'currency': 'EUR'",
+                "'user': 1, 'event': 'buy', 'amount': 200, 'currency': 'JPY'");
+
+        assertThat(
+                ok(app.get(DAY + "&event=(other)")).asString(),
+                containsString(json("'amount':null,'byCurrency':{'EUR':1,'JPY':200}")));
+    }
+
+    @Test
+    void daysThatWereNotKeptAreExactOnceDeletedAndSentAgain() {
+        String order = "'user': 1, 'event': 'buy', 'amount': 3";
+        ok(app.put("", "{\"keepEvents\": false}"));
+        send(order, "'amount': 4");
+        ok(app.put("", "{\"keepEvents\": true}"));
+        send(order, "'amount': 4");
+        assertEquals(false, ok(app.get(DAY)).path("exact"));
+
+        ok(app.delete("days?from=2026-03-02&to=2026-03-02"));
+        send(order, "'amount': 4");
+
+        Response again = ok(app.get(DAY));
+        assertEquals(List.of(7, true), List.of(again.path("amount"), again.path("exact")));
+    }
+
+    @Test
     void sumPastWhatALongHoldsIsExact() {
         send(IntStream.range(0, 30)
                 .mapToObj("'user': %d, 'amount': '999999999999.999999'"::formatted)
