@@ -13,7 +13,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.apache.commons.codec.digest.DigestUtils;
 
 /** The slices of an app that have kept events, or have lost some. */
 public record KeptIndex(App app, SortedMap<Integer, NavigableMap<LocalDate, KeptDay>> bySegment) {
@@ -87,14 +86,5 @@ public record KeptIndex(App app, SortedMap<Integer, NavigableMap<LocalDate, Kept
     /** Whether guests had events on some days that are not kept. No row tells of those, nor what they were. */
     public boolean lacksGuests(Days within) {
         return of(GUESTS, within).values().stream().anyMatch(KeptDay::lost);
-    }
-
-    /** Differs whenever a segment's kept events of some days do. */
-    public String version(int segment, Days within) {
-        StringBuilder stamps = new StringBuilder();
-        of(segment, within)
-                .forEach((day, kept) ->
-                        stamps.append(day.toEpochDay()).append(kept.lost()).append(kept.stamp()));
-        return DigestUtils.md5Hex(stamps.toString());
     }
 }
