@@ -94,34 +94,29 @@ public final class KeptEdits {
         remove(id, blocks(id, holding(new int[] {offset})), (group, copy) -> group.user() == offset);
     }
 
+    /** An id is held with a fingerprint of its event. That is renewed, or a repeat with the tag would count again. */
     public void removeTag(SliceId id, String tag) {
         List<StoredBlock> blocks = blocks(id, any -> true);
         TagRemoval removal = new TagRemoval(tag);
         if (any(id, blocks, removal::changes)) {
             KeptRewrites.Rewrite rewrite = begin(id, blocks);
+            BlockCutter freed = freeing(id);
             for (SliceCursor slice = read(id, blocks); slice.next(); ) {
-                removal.add(slice.group(), rewrite::add);
+                Group group = slice.group();
+                removal.add(group, rewrite::add);
+                freed.add(
+                        group.with(group.copies().stream().filter(Copy::claims).toList()));
             }
             removal.finish(rewrite::add);
+            freed.finish();
             rewrite.replace(blocks, Outcome.REMOVED);
+            claim(id, StoredBlock::hasIds, Copy::claims);
         }
     }
 
     /** Lets the events count whose ids were held by others, if those have been removed. */
     public void claimAgain(SliceId id) {
-        KeptBuffer again =
-                compactor.buffer(id.app(), write -> calls.await(write.call().irreplaceable()));
-        for (StoredBlock block :
-                store.list(id).stream().filter(StoredBlock::hasOutdone).toList()) {
-            for (SliceCursor slice = read(id, List.of(block)); slice.next(); ) {
-                List<Copy> outdone = slice.group().copies().stream()
-                        .filter(Copy::outdone)
-                        .map(copy -> copy.outdone(false))
-                        .toList();
-                again.add(id.day(), id.segment(), slice.group().with(outdone));
-            }
-        }
-        again.drain();
+        claim(id, StoredBlock::hasOutdone, Copy::outdone);
     }
 
     /**
@@ -191,6 +186,22 @@ public final class KeptEdits {
         freed.finish();
         rewrite.replace(blocks, outcome);
         compactor.wrote(id);
+    }
+
+    /** Stores some copies once more, so that each takes its id if that is free. */
+    private void claim(SliceId id, Predicate<StoredBlock> among, Predicate<Copy> wanted) {
+        KeptBuffer again =
+                compactor.buffer(id.app(), write -> calls.await(write.call().irreplaceable()));
+        for (StoredBlock block : store.list(id).stream().filter(among).toList()) {
+            for (SliceCursor slice = read(id, List.of(block)); slice.next(); ) {
+                List<Copy> copies = slice.group().copies().stream()
+                        .filter(wanted)
+                        .map(copy -> copy.outdone(false))
+                        .toList();
+                again.add(id.day(), id.segment(), slice.group().with(copies));
+            }
+        }
+        again.drain();
     }
 
     /** Frees the ids of the groups that it is given. */

@@ -108,6 +108,22 @@ class KeptEventsTest {
     }
 
     @Test
+    void idStillCountsOnceAfterItsTagIsDeleted() {
+        String events = """
+                [{"user": 1, "event": "buy", "id": "a", "time": "%1$s", "tags": {"os": "ios"}},
+                 {"user": 1, "event": "buy", "id": "b", "time": "%1$s"}]""".formatted(day);
+        ok(app.post("events", events));
+
+        assertEquals(2, app.delete("tags/os").statusCode() / 100);
+        assertEquals(2, keeping.total(app));
+        ok(app.post("events", events));
+        ok(app.post("events", """
+                {"user": 1, "event": "buy", "id": "b"}"""));
+
+        assertEquals(2, keeping.total(app));
+    }
+
+    @Test
     void readerGoesOnWhenItsBlocksAreReplaced() {
         keeping.load(app, sessions(40_000));
         keeping.post(app, List.of(Sent.of("7", "view", day)));
