@@ -65,6 +65,11 @@ public record Showcase(TestApp app, QuickClient client) {
                  {"user": "user-1", "time": "2025-03-30T11:00:00Z", "event": "buy", "amount": -5, "currency": "EUR"},
                  {"user": "user-1", "time": "2025-03-30T11:00:00Z", "event": "buy", "amount": -5, "currency": "EUR"},
                  {"time": "2025-03-31", "event": "buy", "amount": 0.000001, "currency": "EUR"}]""");
+        send("POST events", """
+                [{"anonymousId": "a-visitor", "time": "2025-03-29T09:00:00Z", "event": "view"},
+                 {"anonymousId": "a-stranger", "time": "2025-03-29T09:00:00Z", "event": "view"}]""");
+        send("POST identify", "{\"user\": \"user-1\", \"anonymousId\": \"a-visitor\"}");
+        Settled.count(app, "dau?date=2025-03-29");
         USERS.forEach(user -> send("PATCH users/" + encode(user) + "/traits", "{\"plan\": \"pro\"}"));
         upload(
                 "POST",
@@ -154,6 +159,7 @@ public record Showcase(TestApp app, QuickClient client) {
                         "audiences/buyers:2025",
                         "audiences/staff/members",
                         "active?exclude=staff&" + RANGE,
+                        "users/a-visitor/activity?" + RANGE,
                         "traits",
                         "active?by=trait:plan&" + RANGE,
                         "retention?by=os&" + RANGE,
@@ -166,6 +172,7 @@ public record Showcase(TestApp app, QuickClient client) {
     POST funnel {"steps": [{"event": "view"}, {"event": "buy"}], "from": "2025-03-28", "to": "2025-04-03"}""");
         questions.add("""
     POST funnel/members?step=1 {"steps": [{"event": "buy"}], "from": "2025-03-28", "to": "2025-04-03"}""");
+        questions.add("POST query {\"anonymous\": true}");
         users.forEach(user -> questions.add("GET users/" + encode(user)));
         users.forEach(user -> questions.add("GET users/" + encode(user) + "/events?" + RANGE));
         users.forEach(user -> questions.add("GET users/" + encode(user) + "/traits"));

@@ -20,6 +20,8 @@ public final class SliceBuffer {
     private static final int SLICE_BYTES = 200;
 
     /**
+     * How much one slice may gather.
+     *
      * @param pairs a slice goes to the sink as soon as it has so many pairs of a combination and a user
      * @param combinations see {@link Rows#separateTagsPast}
      */
@@ -32,7 +34,7 @@ public final class SliceBuffer {
 
     /** Takes what is packed on its way to Redis. */
     public interface Sink {
-        /** @param ofSingleTags whether some of the slice's events are stored a tag at a time */
+        /** Takes a piece, and whether some of the slice's events are stored a tag at a time. */
         void write(SliceId slice, Piece piece, boolean ofSingleTags);
     }
 

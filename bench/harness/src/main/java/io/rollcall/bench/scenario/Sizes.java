@@ -39,7 +39,7 @@ public final class Sizes implements Scenario {
             run.report.figure("A day of 200,000 UUID users", Unit.KB, bytes / 1e3, Target.atMost(100));
 
             importUuids(uuids, today.minusDays(2), 2_000_000);
-            bytes = redis.bytes("*:ids:*");
+            bytes = redis.bytes("*:ids:*") - redis.bytes("*:kept:ids:*");
             run.report.figure("The dictionary, per UUID at 2M", Unit.BYTES, bytes / 2_000_000, Target.atMost(40));
 
             long before = redis.bytes();
