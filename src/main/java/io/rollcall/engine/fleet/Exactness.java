@@ -107,6 +107,11 @@ public final class Exactness {
                                         && member.reportedAt() >= reportsSince));
     }
 
+    /** Whether Redis has all that this instance has acknowledged. */
+    boolean drained() {
+        return outage().isEmpty() && pending.stream().noneMatch(PendingWrites::onlyHere);
+    }
+
     /** Why this instance is leaving events to its journal, if it is. */
     public Optional<Outage> outage() {
         return recorder.queue().outage();

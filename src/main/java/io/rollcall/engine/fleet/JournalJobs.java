@@ -128,7 +128,7 @@ final class JournalJobs {
         checkMarks();
         checkpoint.save(stored());
         loss.look(loss.compare());
-        return exactness.outage().isEmpty();
+        return exactness.drained();
     }
 
     private void beat(boolean starting) {
@@ -145,7 +145,7 @@ final class JournalJobs {
                     why -> LOG.warnf("Events go to the journal until Redis takes them: %s", why.reason()),
                     () -> LOG.info("Redis takes events again, and has all that the journal holds"));
         }
-        boolean drained = outage.isEmpty() && looked && disruptions == topology.disruptions();
+        boolean drained = exactness.drained() && looked && disruptions == topology.disruptions();
         Roster.View view = roster.report(drained, lineage, counters.pending());
         if (looked) {
             exactness.checked(disruptions, view, starting);

@@ -18,6 +18,7 @@ import java.util.function.Function;
  * @param groups by their names: one for a group, or two for a pair. Those in no group come last, as {@link Split#NO_VALUE},
  *     if there are any. A pair with no user is left out
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
 public record Breakdown(long[] all, Map<List<String>, long[]> groups) {
     private static final int MAX_FIGURES = 100_000;
 

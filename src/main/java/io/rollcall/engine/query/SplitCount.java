@@ -73,7 +73,7 @@ final class SplitCount {
         Whole(long[] figures) {
             ofGrouped = measure.anyDay().start((users, figure) -> groupedInFigure = users);
             ofAll = measure.start((users, figure) -> {
-                int all = users.count();
+                long all = users.count();
                 figures[groups * width + figure] = all - users.andCount(groupedInFigure);
                 figures[(groups + 1) * width + figure] = all;
             });

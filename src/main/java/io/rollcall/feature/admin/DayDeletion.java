@@ -1,5 +1,7 @@
 package io.rollcall.feature.admin;
 
+import io.rollcall.engine.model.Tag;
+import io.rollcall.platform.errors.Conflict;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.archive.files.DamagedFile;
@@ -65,9 +67,14 @@ public final class DayDeletion {
 
     /** Blocks. */
     void deleteTag(App app, String key) {
-        if (vocabulary.values(app, key).isEmpty()) {
+        int values = vocabulary.values(app, key).size();
+        if (values == 0) {
             throw new NotFound("app %s has no tag named %s; GET /v1/apps/%s lists its tags"
                     .formatted(quote(app.name()), quote(key), app.name()));
+        }
+        if (key.equals(Tag.CURRENCY) && values > 1 && app.settings().keepEvents()) {
+            throw new Conflict("without the tag currency, amounts in different currencies would be added up;"
+                    + " delete the events or the import instead");
         }
         removals.remove(app, new Removal.OfTag(key));
     }

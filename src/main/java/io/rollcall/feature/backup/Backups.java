@@ -1,5 +1,6 @@
 package io.rollcall.feature.backup;
 
+import io.rollcall.platform.time.RealTime;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.archive.DayUpgrade;
@@ -30,7 +31,6 @@ final class Backups {
     private final MergeBacklog merges;
     private final Exactness exactness;
     private final ErasedSince erased;
-    private final Clock clock;
 
     Backups(
             Apps apps,
@@ -42,8 +42,7 @@ final class Backups {
             BackupConsistency consistency,
             MergeBacklog merges,
             Exactness exactness,
-            ErasedSince erased,
-            Clock clock) {
+            ErasedSince erased) {
         this.apps = apps;
         this.days = days;
         this.kept = kept;
@@ -54,7 +53,6 @@ final class Backups {
         this.merges = merges;
         this.exactness = exactness;
         this.erased = erased;
-        this.clock = clock;
     }
 
     /** Blocks, and finds the faults that can still be answered with a status. */
@@ -69,7 +67,7 @@ final class Backups {
         };
         return new Begun(
                 app,
-                new Part.Header(name, clock.instant(), exactness.exact(app), app.home(), app.settings()),
+                new Part.Header(name, RealTime.CLOCK.instant(), exactness.exact(app), app.home(), app.settings()),
                 requireConsistent);
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the days on which one user was active. */
 @Singleton
 public final class ActiveDays {
-    /** @param user null for a visitor who is not linked */
+    /** The days of one person. The user is null for a visitor who is not linked. */
     public record OfUser(
             @Nullable String user, List<String> anonymousIds, List<LocalDate> days, boolean everyDay, boolean exact) {}
 

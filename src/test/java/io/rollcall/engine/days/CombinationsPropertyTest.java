@@ -343,6 +343,7 @@ class CombinationsPropertyTest {
                 question);
     }
 
+    /** Facts have no order within a day. KeptEventsPropertyTest has the steps that share one. */
     private void checkFunnel() {
         Filter first = filter();
         Filter second = filter();
@@ -356,6 +357,7 @@ class CombinationsPropertyTest {
                         "-2d",
                         "withinDays",
                         3,
+                        "sameDay", false,
                         "by",
                         "os"))
                 .toString();
@@ -365,7 +367,7 @@ class CombinationsPropertyTest {
         Days range = new Days(today().minusDays(15), today().minusDays(2));
         Predicate<Fact> begins =
                 fact -> range.contains(fact.day()) && "web".equals(fact.tags().get("os"));
-        Predicate<Fact> goesOn = fact -> IntStream.rangeClosed(0, 3)
+        Predicate<Fact> goesOn = fact -> IntStream.rangeClosed(1, 3)
                 .mapToObj(fact.day()::plusDays)
                 .anyMatch(later.getOrDefault(fact.user(), Set.of())::contains);
 

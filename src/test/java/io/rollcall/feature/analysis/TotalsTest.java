@@ -40,6 +40,7 @@ class TotalsTest {
                 "'user': 2, 'amount': -5, 'currency': 'USD'",
                 "'amount': 7");
 
+        TestApp.assertProblem(app.delete("tags/currency"), 409, "added up");
         assertThat(
                 ok(app.get(DAY)).asString(),
                 containsString(

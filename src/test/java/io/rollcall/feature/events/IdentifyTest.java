@@ -128,6 +128,7 @@ class IdentifyTest {
 
         identify("old", "v").body("linked", is(1));
 
+        assertEquals(List.of("ada"), members("{\"users\": [\"old\"]}"));
         assertEquals(List.of("ada"), members("{\"active\": {\"from\": \"today\"}}"));
     }
 

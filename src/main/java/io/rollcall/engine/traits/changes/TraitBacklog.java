@@ -97,6 +97,11 @@ public final class TraitBacklog implements PendingWrites {
         return waiting;
     }
 
+    @Override
+    public boolean onlyHere() {
+        return waiting;
+    }
+
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void retry() {
         try {

@@ -1,5 +1,6 @@
 package io.rollcall.feature.analysis.sets;
 
+import io.rollcall.engine.people.Links;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.bitmap.NamedSets;
@@ -59,6 +60,7 @@ final class QueryPlanner {
     private final Vocabulary vocabulary;
     private final JointReader joint;
     private final Dictionary dictionary;
+    private final Links links;
     private final Audiences audiences;
     private final DayReader dayReader;
     private final Bitmaps bitmaps;
@@ -72,6 +74,7 @@ final class QueryPlanner {
             Vocabulary vocabulary,
             JointReader joint,
             Dictionary dictionary,
+Links links,
             Audiences audiences,
             DayReader dayReader,
             Bitmaps bitmaps,
@@ -79,6 +82,7 @@ final class QueryPlanner {
             Traits traits,
             TotalSets totals,
             Limits limits) {
+        this.links = links;
         this.traits = traits;
         this.indexes = indexes;
         this.vocabulary = vocabulary;
@@ -277,11 +281,12 @@ final class QueryPlanner {
         }
 
         private IntFunction<Bits> listed(List<UserId> users) {
+            Map<UserId, UserId> merged = links.usersOf(app, users).await().indefinitely();
             Map<Integer, Union> found = new HashMap<>();
             for (List<UserId> some : ListUtils.partition(users, LOOKUPS_AT_ONCE)) {
                 Uni.join()
                         .all(some.stream()
-                                .map(user -> dictionary.find(app, user))
+                                .map(user -> dictionary.find(app, merged.getOrDefault(user, user)))
                                 .toList())
                         .andFailFast()
                         .await()

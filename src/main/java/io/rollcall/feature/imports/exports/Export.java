@@ -23,7 +23,7 @@ public interface Export {
         static final Roles USUAL = new Roles(NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN);
     }
 
-    /** @param amountFrom the app's own path to the amount in an event of Segment or PostHog */
+    /** The rules for a table, given the app's own path to the amount in an event of Segment or PostHog. */
     static Export of(InputTable table, @Nullable String amountFrom) {
         ExportFields fields = new ExportFields(table);
         return Stream.<Optional<Export>>of(

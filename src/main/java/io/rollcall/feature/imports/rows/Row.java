@@ -25,7 +25,7 @@ public record Row(
     private static final Set<String> NO_VALUE =
             Set.of("null", "None", "NaN", "nan", "NA", "N/A", "n/a", "<NA>", "-", "\u2013", "\u2014", "(not set)");
 
-    /** @param isNumber whether the format holds it as a number, so that its decimal mark is certain */
+    /** A cell of an amount. If the format holds it as a number, its decimal mark is certain. */
     public record Factor(String text, boolean isNumber) {}
 
     /** Whether a cell is how a database, a data frame or a report writes that there is no amount, currency or id. */

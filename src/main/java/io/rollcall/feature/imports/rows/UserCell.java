@@ -24,7 +24,7 @@ public final class UserCell {
 
     private UserCell() {}
 
-    /** @param what its column's role, for a refusal */
+    /** The id in a cell. A refusal names its column's role as {@code what}. */
     public static String id(String what, String cell) {
         if (isPlain(cell)) {
             return cell;

@@ -20,6 +20,7 @@ final class TraitRows implements Closeable {
     private static final long NO_NUMBER = -1;
 
     /** Some rows, with the numbers of each column's values. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Run(List<UserId> users, short[][] numbers) {}
 
     private final Path file = Files.createTempFile("rollcall-traits", null);

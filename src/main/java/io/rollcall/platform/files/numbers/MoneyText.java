@@ -112,7 +112,8 @@ public record MoneyText(boolean negative, String digits, String unit) {
         StringBuilder plain = new StringBuilder();
         char spacer = 0;
         int group = 0;
-        for (char c : whole.toCharArray()) {
+        for (int i = 0; i < whole.length(); i++) {
+char c = whole.charAt(i);
             if (isDigit(c)) {
                 plain.append(c);
                 group++;
