@@ -1,7 +1,5 @@
 package io.rollcall.feature.admin;
 
-import io.rollcall.engine.model.Tag;
-import io.rollcall.platform.errors.Conflict;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.archive.files.DamagedFile;
@@ -11,11 +9,13 @@ import io.rollcall.engine.deletion.DayRemovals;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Removal;
+import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.query.Audience;
 import io.rollcall.engine.query.Counts;
 import io.rollcall.engine.query.Measure;
 import io.rollcall.platform.app.App;
+import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.NotFound;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;

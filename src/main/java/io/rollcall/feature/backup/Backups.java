@@ -1,6 +1,5 @@
 package io.rollcall.feature.backup;
 
-import io.rollcall.platform.time.RealTime;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.archive.DayUpgrade;
@@ -9,10 +8,10 @@ import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.errors.Conflict;
+import io.rollcall.platform.time.RealTime;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Clock;
 import java.util.function.Consumer;
 
 /** Writes an app to a file while it is in use. The file has every write that Redis held when it began. */

@@ -357,7 +357,8 @@ class CombinationsPropertyTest {
                         "-2d",
                         "withinDays",
                         3,
-                        "sameDay", false,
+                        "sameDay",
+                        false,
                         "by",
                         "os"))
                 .toString();

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LargeDayIT {
     private static final int EVENTS = 120_000;
     private static final int AT_ONCE = 4000;
+
     @SuppressWarnings("TimeInStaticInitializer") // Any recent day will do.
     private static final LocalDate DAY = LocalDate.now(ZoneOffset.UTC).minusDays(5);
 

@@ -33,7 +33,8 @@ import org.apache.commons.io.IOUtils;
  */
 enum Golden {
     V1,
-    V2;
+    V2,
+    V3;
 
     static final String KEYS = ".keys.gz";
     static final String BACKUP = ".rollcall.gz";

@@ -5,6 +5,7 @@ import static io.rollcall.testing.TestApp.ok;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.testing.AppKeys;
@@ -56,11 +57,11 @@ class GoldenTest {
 
     /** An empty app with the settings that a format's showcase had. */
     private static TestApp appFor(Golden format) throws IOException {
-        var app = TestApp.create(Showcase.SETTINGS);
+        var settings = (ObjectNode) new ObjectMapper().readTree(Showcase.SETTINGS);
         var described = (ObjectNode) format.answers().get("GET ");
         described.retain("keepEvents", "keepDays", "countAnonymous", "noUser", "makeUpActivity", "refuseBlacklisted");
-        ok(app.put("", described.toString()));
-        return app;
+        // In one step: a change would look at the app's days, and find none of version 1 for good.
+        return TestApp.create(settings.setAll(described).toString());
     }
 
     private static void assertGoldenAnswers(Golden format, TestApp app) throws IOException {

@@ -1,6 +1,5 @@
 package io.rollcall.feature.analysis.sets;
 
-import io.rollcall.engine.people.Links;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.bitmap.NamedSets;
@@ -9,6 +8,7 @@ import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Vocabulary;
+import io.rollcall.engine.people.Links;
 import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.query.JointReader;
@@ -74,7 +74,7 @@ final class QueryPlanner {
             Vocabulary vocabulary,
             JointReader joint,
             Dictionary dictionary,
-Links links,
+            Links links,
             Audiences audiences,
             DayReader dayReader,
             Bitmaps bitmaps,

@@ -113,7 +113,7 @@ public record MoneyText(boolean negative, String digits, String unit) {
         char spacer = 0;
         int group = 0;
         for (int i = 0; i < whole.length(); i++) {
-char c = whole.charAt(i);
+            char c = whole.charAt(i);
             if (isDigit(c)) {
                 plain.append(c);
                 group++;
