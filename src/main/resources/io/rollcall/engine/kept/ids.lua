@@ -2,8 +2,8 @@
 --
 --   kept:ids:WEEK:SEGMENT   a user's offset -> entries, as IdClaims.java makes them
 --
--- An entry is a hash of the name and id (8 bytes), a fingerprint of the event (3), and the day of its arrival (1). Once a
--- field is full, further entries go to 16 fields below it, by their hash, and so on. So no field grows long.
+-- An entry is a hash of the name and id (8 bytes), a fingerprint of the event (3), and the day of its arrival (1). Once
+-- a field is full, further entries go to 16 fields below it, by their hash, and so on. So no field grows long.
 local ENTRY_SIZE, HASH_SIZE, FULL_FIELD, WEEK = 12, 8, 3072, 7
 
 local function ids_key(prefix, segment, today, weeks_ago)

@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
--- The steps by which a new run takes the place of some blocks of a slice. Readers see the old blocks or the new, never both.
+-- The steps by which a new run takes the place of some blocks of a slice. Readers see the old blocks or the new, never
+-- both.
 --   begin   drops the runs that were left unfinished, and hides the new one
 --   upload  notes a file as litter, which it is until the run is shown
 --   add     fields and their blocks

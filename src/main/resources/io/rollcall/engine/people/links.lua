@@ -1,5 +1,5 @@
--- An app's links, by packed id (see PackedIds.java). They all lie in the home partition, so that one script can keep the
--- rules between them. XXX is the start of the id's SHA-1.
+-- An app's links, by packed id (see PackedIds.java). They all lie in the home partition, so that one script can keep
+-- the rules between them. XXX is the start of the id's SHA-1.
 --
 --   links:to:XXX   a linked id -> the link's makers, "|", its user
 --   links:of:XXX   a user -> the number of ids that are linked to them (2 bytes), and each with its length (2 bytes)

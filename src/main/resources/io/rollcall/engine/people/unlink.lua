@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
--- Takes an import from the makers of some ids' links or, with "", all makers. Returns the ids whose links went with that.
+-- Takes an import from the makers of some ids' links or, with "", all makers. Returns the ids whose links went with
+-- that.
 --include engine/people/links.lua
 local prefix, import = ARGV[1], ARGV[2]
 

@@ -1,15 +1,18 @@
 #!lua flags=allow-oom
--- For each segment, given as a prefix and a number: its count in a live window, or nil if the caller must read its days.
+-- For each segment, given as a prefix and a number: its count in a live window, or nil if the caller must read its
+-- days.
 -- It stops early, so that its cost is bounded.
 --
--- Beside a window, windows:SEGMENT notes its count and the months of the index for which that holds. So a segment that has
--- not changed costs two small reads. Where only today has, the window of everyone is brought up to date here.
+-- Beside a window, windows:SEGMENT notes its count and the months of the index for which that holds. So a segment that
+-- has not changed costs two small reads. Where only today has, the window of everyone is brought up to date here.
 -- window.lua takes the notes for dead windows, and so drops them whenever it makes one.
 --include engine/days/slices.lua
 local MAX_UPDATES, DAY_ENTRY_BYTES = 8, 18
 local name, lineage, first_day, last_day, today, of_everyone = unpack(ARGV, 1, 6)
 local months, notes = {}, { lineage .. name }
-for month in string.gmatch(ARGV[7], '%d+') do months[#months + 1], notes[#notes + 1] = month, lineage .. name .. month end
+for month in string.gmatch(ARGV[7], '%d+') do
+  months[#months + 1], notes[#notes + 1] = month, lineage .. name .. month
+end
 
 -- The window's days other than today, and today, as SegmentDays.java has them.
 local function entries_of(stored)

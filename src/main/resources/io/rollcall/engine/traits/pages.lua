@@ -44,7 +44,8 @@ local function put_code(page, offset, code)
   local _, planes = math.frexp(code)
   if planes > page.planes then
     -- Made anew, since Redis would double its buffer.
-    redis.call('SET', page.key, (redis.call('GET', page.key) or '') .. string.rep('\0', (planes - page.planes) * PLANE_BYTES))
+    local added = string.rep('\0', (planes - page.planes) * PLANE_BYTES)
+    redis.call('SET', page.key, (redis.call('GET', page.key) or '') .. added)
     page.planes = planes
   end
   planes_at(page.key, page.planes, offset, code)

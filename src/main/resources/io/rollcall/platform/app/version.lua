@@ -1,7 +1,8 @@
 -- See StoreVersion.java.
 local VERSION, MARKER = 3, 'Redis_holds_format_%d_which_needs_a_later_Rollcall'
 
--- Returns the store's version, having raised it if the oldest instance is of this one, or the caller saw it raised before.
+-- Returns the store's version, having raised it if the oldest instance is of this one, or the caller saw it raised
+-- before.
 -- The app `default` is not stored until it is changed, so where an earlier release ran, it is stored as that had it.
 local function mark_version(oldest, catalog, lane, seen, upgraded_default)
   local marker = redis.call('HGET', catalog, '#format')

@@ -12,6 +12,7 @@ import static org.hamcrest.Matchers.hasItem;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import io.quarkus.test.junit.DisabledOnIntegrationTest;
 import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.testing.SampleFiles;
 import io.rollcall.testing.TestApp;
@@ -153,6 +154,7 @@ class WholeFileTest {
     }
 
     @Test
+    @DisabledOnIntegrationTest("moves the clock")
     void rowsOlderThanKeepDaysAreSkippedAndSaySo() {
         TestClock.set("2026-03-10T12:00:00Z");
         ok(app.put("", "{\"keepDays\": 31}"));

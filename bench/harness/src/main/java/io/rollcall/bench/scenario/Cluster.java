@@ -68,7 +68,8 @@ public final class Cluster implements Scenario {
     }
 
     /** The most by which some work makes a master's figure grow, over the mean. */
-    private static double busiest(List<Redis> masters, ToDoubleFunction<Redis> figure, Race.Work work) throws Exception {
+    private static double busiest(List<Redis> masters, ToDoubleFunction<Redis> figure, Race.Work work)
+            throws Exception {
         double[] before = masters.stream().mapToDouble(figure).toArray();
         work.run();
         DoubleSummaryStatistics growth = IntStream.range(0, masters.size())

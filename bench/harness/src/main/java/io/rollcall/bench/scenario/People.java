@@ -52,40 +52,48 @@ public final class People implements Scenario {
 
     private static void imports(Run run, Service rollcall, Path asSent, Path merged) throws Exception {
         List<Long> people = new ArrayList<>();
-        double[] millis = warmMedians(run, List.of(asSent, merged).stream()
-                .<Race.Trial>map(csv -> () -> {
-                    Http app = rollcall.app("shop", 0);
-                    double took = Race.millis(() -> {
-                        Bodies.importCsv(app, ShopLog.TAGS, csv);
-                        settle(rollcall, app);
-                    });
-                    people.add(app.count("/mau"));
-                    app.delete("");
-                    return took;
-                })
-                .toList());
+        double[] millis = warmMedians(
+                run,
+                List.of(asSent, merged).stream()
+                        .<Race.Trial>map(csv -> () -> {
+                            Http app = rollcall.app("shop", 0);
+                            double took = Race.millis(() -> {
+                                Bodies.importCsv(app, ShopLog.TAGS, csv);
+                                settle(rollcall, app);
+                            });
+                            people.add(app.count("/mau"));
+                            app.delete("");
+                            return took;
+                        })
+                        .toList());
         Race.agree(1L, people.stream().distinct().count());
-        run.report.ratio("Import with links", Unit.MILLIS, millis[0], "Merged beforehand", millis[1], Target.atMost(1.3));
+        run.report.ratio(
+                "Import with links", Unit.MILLIS, millis[0], "Merged beforehand", millis[1], Target.atMost(1.3));
     }
 
     private static void live(Run run, Service rollcall, List<String> asSent, List<String> merged) throws Exception {
         int rows = asSent.size() - 1;
         List<Long> events = new ArrayList<>();
         List<Double> settling = new ArrayList<>();
-        double[] rates = warmMedians(run, List.of(asSent, merged).stream()
-                .map(People::batches)
-                .<Race.Trial>map(batches -> () -> {
-                    Http app = rollcall.app("shop", 0);
-                    double rate = Race.rate(rows, () -> Bodies.post(app, batches));
-                    settling.add(Race.millis(() -> settle(rollcall, app)));
-                    events.add(app.exact("/totals?from=-%dd".formatted(YEAR)).required("events").asLong());
-                    app.delete("");
-                    return rate;
-                })
-                .toList());
+        double[] rates = warmMedians(
+                run,
+                List.of(asSent, merged).stream()
+                        .map(People::batches)
+                        .<Race.Trial>map(batches -> () -> {
+                            Http app = rollcall.app("shop", 0);
+                            double rate = Race.rate(rows, () -> Bodies.post(app, batches));
+                            settling.add(Race.millis(() -> settle(rollcall, app)));
+                            events.add(app.exact("/totals?from=-%dd".formatted(YEAR))
+                                    .required("events")
+                                    .asLong());
+                            app.delete("");
+                            return rate;
+                        })
+                        .toList());
         Race.agree(1L, events.stream().distinct().count());
         run.report.rates("Live events with links", rates[0], "Merged beforehand", rates[1], Target.atLeast(0.7));
-        run.report.figure("… then until counts are exact, at most", Unit.MILLIS, Collections.max(settling), Target.NONE);
+        run.report.figure(
+                "… then until counts are exact, at most", Unit.MILLIS, Collections.max(settling), Target.NONE);
     }
 
     /** Each visitor has events on days all over the year, and their user has one. */
@@ -93,13 +101,22 @@ public final class People implements Scenario {
         int links = run.options.links;
         Http app = rollcall.app("year", 0);
         Random random = new Random(1);
-        Bodies.importCsv(app, Bodies.lines(-1, links * (EVENTS_A_VISITOR + 1), row -> row < 0
-                ? "user,anonymous_id,time,event\n"
-                : (row < links ? row + "," : "," + Scatter.uuid(row % links))
-                        + ",%sT12:00:00Z,e%d\n".formatted(yesterday.minusDays(random.nextInt(YEAR)), random.nextInt(10))));
+        Bodies.importCsv(
+                app,
+                Bodies.lines(
+                        -1,
+                        links * (EVENTS_A_VISITOR + 1),
+                        row -> row < 0
+                                ? "user,anonymous_id,time,event\n"
+                                : (row < links ? row + "," : "," + Scatter.uuid(row % links))
+                                        + ",%sT12:00:00Z,e%d\n"
+                                                .formatted(
+                                                        yesterday.minusDays(random.nextInt(YEAR)),
+                                                        random.nextInt(10))));
         String everyone = "/active?from=-%dd&to=-1d".formatted(YEAR);
         Race.agree(2L * links, app.count(everyone));
-        List<byte[]> bodies = Bodies.batches(links, n -> link(Integer.toString(n), Scatter.uuid(n).toString()) + "\n");
+        List<byte[]> bodies = Bodies.batches(
+                links, n -> link(Integer.toString(n), Scatter.uuid(n).toString()) + "\n");
         long before = redis.settledBytes();
 
         List<Double> writes = new ArrayList<>();
@@ -114,9 +131,17 @@ public final class People implements Scenario {
             });
         }
         Race.agree((long) links, app.count(everyone));
-        run.report.figure(String.format(Locale.ROOT, "%,d links into a year, until counts are exact", links), Unit.MILLIS, millis, Target.atMost(60_000));
+        run.report.figure(
+                String.format(Locale.ROOT, "%,d links into a year, until counts are exact", links),
+                Unit.MILLIS,
+                millis,
+                Target.atMost(60_000));
         run.report.figure("… a write's p99 meanwhile", Unit.MILLIS, Race.quantile(writes, 0.99), Target.atMost(100));
-        run.report.figure("… Redis's growth, for each link", Unit.BYTES, (redis.settledBytes() - before) / (double) links, Target.NONE);
+        run.report.figure(
+                "… Redis's growth, for each link",
+                Unit.BYTES,
+                (redis.settledBytes() - before) / (double) links,
+                Target.NONE);
         todaysLinks(run, rollcall, app);
     }
 
@@ -132,7 +157,11 @@ public final class People implements Scenario {
             }));
             Race.agree(today, app.count("/dau"));
         }
-        run.report.figure("A link of today's visitor, until counts are exact: the median", Unit.MILLIS, Race.quantile(times, 0.5), Target.NONE);
+        run.report.figure(
+                "A link of today's visitor, until counts are exact: the median",
+                Unit.MILLIS,
+                Race.quantile(times, 0.5),
+                Target.NONE);
         run.report.figure("… the slowest of " + TODAYS_LINKS, Unit.MILLIS, Collections.max(times), Target.atMost(1000));
     }
 
@@ -144,7 +173,11 @@ public final class People implements Scenario {
     }
 
     private static void settle(Service rollcall, Http app) throws Exception {
-        rollcall.program().await("the merge", Duration.ofMillis(20), () -> app.get("/dau").required("exact").asBoolean());
+        rollcall.program()
+                .await(
+                        "the merge",
+                        Duration.ofMillis(20),
+                        () -> app.get("/dau").required("exact").asBoolean());
     }
 
     /** The log with each row's person as its user, and no anonymous ids. */
@@ -177,7 +210,8 @@ public final class People implements Scenario {
         String[] cells = line.split(",", -1);
         return "{\"id\":\"" + cells[0] + "\"" + field("user", cells[USER]) + field("anonymousId", cells[VISITOR])
                 + field("time", cells[3]) + field("event", cells[4]) + field("amount", cells[8])
-                + ",\"tags\":{\"platform\":\"" + cells[5] + "\"" + field("country", cells[6]) + field("source", cells[7]) + "}}\n";
+                + ",\"tags\":{\"platform\":\"" + cells[5] + "\"" + field("country", cells[6])
+                + field("source", cells[7]) + "}}\n";
     }
 
     private static String field(String name, String value) {
