@@ -123,6 +123,7 @@ x-parameters:
   exclude: All but the users of this saved audience.
   cohortTag: Only users whose cohort event had this tag, such as source:ads, however they come back.
   by: A tag's name, event, or a trait as in trait:plan, to split the answer by its values.
+  untagged: If true, a split by a tag adds the group (none), for the users who lack it.
   window: rolling (default) or calendar.
   metric: dau, wau or mau.
   minDays: The fewest active days, or all. 1 if left out.

@@ -13,7 +13,10 @@ import io.rollcall.platform.errors.NotFound;
 import jakarta.inject.Singleton;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the groups that one tag of a request's {@code by} stands for. */
@@ -30,16 +33,40 @@ public final class TagValues {
 
     /** The groups of one tag, or of two with a comma between them. Pairs have groups for a missing value. Blocks. */
     Split split(App app, EventFilter filter, String by) {
-        // A tag's own name may hold a comma.
-        if (!by.contains(",") || !vocabulary.values(app, by).isEmpty()) {
+        List<String> keys = keys(app, by);
+        if (keys.size() == 1) {
             return new Split(List.of(of(app, filter, by)));
         }
-        List<String> keys = Arrays.stream(by.split(",", -1)).map(String::strip).toList();
         if (keys.size() > 2 || keys.get(0).equals(keys.get(1))) {
             throw new BadInput(
                     "by is %s; name one tag, or two different ones like platform,country".formatted(quote(by)));
         }
         return new Split(keys.stream().map(key -> withNone(app, filter, key)).toList());
+    }
+
+    /** Leaves out the groups of those who lack a tag. A tag may have {@code (none)} as a value of its own. Blocks. */
+    public Breakdown withoutUntagged(App app, String by, Breakdown users) {
+        // No tag's name has a colon, so that is a trait.
+        List<String> keys = by.contains(":") ? List.of() : keys(app, by);
+        Map<List<String>, long[]> groups = new LinkedHashMap<>(users.groups());
+        for (int i = 0; i < keys.size(); i++) {
+            int place = i;
+            Predicate<List<String>> untagged = names -> names.get(place).equals(Split.NO_VALUE);
+            if (groups.keySet().stream().anyMatch(untagged)) {
+                List<Tag> values = vocabulary.values(app, keys.get(i));
+                if (!values.isEmpty() && values.stream().map(Tag::value).noneMatch(Split.NO_VALUE::equals)) {
+                    groups.keySet().removeIf(untagged);
+                }
+            }
+        }
+        return new Breakdown(users.all(), groups);
+    }
+
+    /** A tag's own name may hold a comma. */
+    private List<String> keys(App app, String by) {
+        return !by.contains(",") || !vocabulary.values(app, by).isEmpty()
+                ? List.of(by)
+                : Arrays.stream(by.split(",", -1)).map(String::strip).toList();
     }
 
     /** All of a tag's values, or those that the filter chooses. {@code event} gives the event names. Blocks. */

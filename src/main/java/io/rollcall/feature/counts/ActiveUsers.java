@@ -9,6 +9,7 @@ import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.Breakdown;
 import io.rollcall.engine.query.Counts;
 import io.rollcall.engine.query.Measure;
+import io.rollcall.engine.query.TagValues;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
@@ -32,6 +33,7 @@ final class ActiveUsers {
     private final Audiences audiences;
     private final Exactness exactness;
     private final SampledCounts sampled;
+    private final TagValues tagValues;
     private final Clock clock;
 
     ActiveUsers(
@@ -40,7 +42,9 @@ final class ActiveUsers {
             Audiences audiences,
             Exactness exactness,
             SampledCounts sampled,
+            TagValues tagValues,
             Clock clock) {
+        this.tagValues = tagValues;
         this.indexes = indexes;
         this.counts = counts;
         this.audiences = audiences;
@@ -100,8 +104,11 @@ final class ActiveUsers {
         App app = question.app();
         try (Audience audience = audiences.of(app, question.whom())) {
             DayIndex index = indexes.asked(app, question.filter(), Days.covering(measure.windows()));
+            String by = question.by();
+            Breakdown users = counts.measure(index, measure, audience, by);
             return new Figures(
-                    counts.measure(index, measure, audience, question.by()), index.partial(app.today(clock)));
+                    by == null || question.untagged() ? users : tagValues.withoutUntagged(app, by, users),
+                    index.partial(app.today(clock)));
         }
     }
 

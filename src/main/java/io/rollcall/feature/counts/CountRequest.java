@@ -3,6 +3,7 @@ package io.rollcall.feature.counts;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.query.Audience;
 import io.rollcall.platform.app.Apps;
+import io.rollcall.platform.http.Params;
 import java.util.List;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -17,7 +18,8 @@ public record CountRequest(
         @RestQuery("trait") List<String> trait,
         @RestQuery("audience") @Nullable String audience,
         @RestQuery("exclude") @Nullable String exclude,
-        @RestQuery("by") @Nullable String by) {
+        @RestQuery("by") @Nullable String by,
+        @RestQuery("untagged") @Nullable String untagged) {
 
     /** Whether it asks for all users, of all events or of some names, in one figure. */
     boolean isPlain() {
@@ -26,7 +28,8 @@ public record CountRequest(
 
     /** Blocks. */
     CountQuestion question(Apps apps) {
-        return new CountQuestion(apps.get(app), EventFilter.parse(event, tag), whom(), by);
+        return new CountQuestion(
+                apps.get(app), EventFilter.parse(event, tag), whom(), by, Params.bool("untagged", untagged));
     }
 
     private Audience.Names whom() {

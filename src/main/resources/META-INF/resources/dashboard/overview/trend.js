@@ -30,7 +30,7 @@ export function trend(app, closed) {
     return {...activity, from, to, by: parameter('by')};
   }
 
-  const url = (/** @type {string} */ metric) => route(app.name, ['series'], {...query(), metric});
+  const url = (/** @type {string} */ metric) => route(app.name, ['series'], {...query(), metric, untagged: parameter('by') && 'true'});
   const saves = METRICS.map((metric) =>
     button(`${metric.toUpperCase()} CSV`, () =>
       card.attempt(() => download(url(metric), fileName(app.name, metric, query()))),

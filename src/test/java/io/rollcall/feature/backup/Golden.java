@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rollcall.platform.redis.Partitions;
 import io.rollcall.testing.AppKeys;
+import io.rollcall.testing.Machine;
 import io.rollcall.testing.RedisServer;
 import io.rollcall.testing.StoredKey;
 import io.rollcall.testing.TestApp;
@@ -79,6 +80,12 @@ enum Golden {
             new StoredKey(Partitions.prefix(partition) + incarnation + ":" + words.get(1), words.get(2), values)
                     .write(holders.get(partition));
         });
+        // Which apps have links is a key of no app's.
+        if (!AppKeys.of(app).matching("links:*").isEmpty()) {
+            holders.get(Partitions.HOME).call("SADD", Partitions.prefix(Partitions.HOME) + "linked-apps", incarnation);
+            Machine.await(
+                    "the links to be noticed", () -> app.get("users/a-visitor").path("user") != null);
+        }
     }
 
     void loadArchive(TestApp app) throws IOException {

@@ -129,9 +129,12 @@ class CountsTest {
         assertEquals(1, app.count("mau?date=2026-03-04&flag=member"));
         assertEquals(
                 Map.of("ios", 2, "=web", 1, "(none)", 1),
+                ok(app.get("dau?date=2026-03-04&by=os&untagged=true")).path("by"));
+        assertEquals(
+                Map.of("ios", 2, "=web", 1),
                 ok(app.get("dau?date=2026-03-04&by=os")).path("by"));
         assertEquals(
-                "from,to,count,partial,exact,'=web,ios,(none)\r\n2026-03-04,2026-03-04,3,false,true,1,2,1\r\n",
+                "from,to,count,partial,exact,'=web,ios\r\n2026-03-04,2026-03-04,3,false,true,1,2\r\n",
                 ok(app.request().accept("text/csv").get("series?from=2026-03-04&to=2026-03-04&by=os"))
                         .asString());
     }

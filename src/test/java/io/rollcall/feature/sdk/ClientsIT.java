@@ -70,9 +70,7 @@ class ClientsIT {
                 "the journal to reach Redis",
                 () -> admin().get("/v1/apps/shop/wau?by=sdk").path("exact"));
         var counted = ok(admin().get("/v1/apps/shop/wau?by=sdk")).jsonPath();
-        assertEquals(
-                Map.of("segment-node", 240, "segment-java", 240, "posthog-node", 240, "(none)", 1),
-                counted.getMap("by"));
+        assertEquals(Map.of("segment-node", 240, "segment-java", 240, "posthog-node", 240), counted.getMap("by"));
         // With the one anonymous visitor.
         assertEquals(721, counted.getInt("count"));
     }

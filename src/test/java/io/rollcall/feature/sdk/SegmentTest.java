@@ -80,7 +80,7 @@ class SegmentTest {
 
         assertThat(answer.path("rollcall.warnings"), hasSize(1));
         assertEquals(
-                Map.of("pro", 1, "2.5", 1, "(other)", 1, "(none)", 2),
+                Map.of("pro", 1, "2.5", 1, "(other)", 1),
                 ok(app.get(DAU + "&by=plan")).path("by"));
         assertEquals(Map.of("iOS", 1, "Linux", 4), ok(app.get(DAU + "&by=os")).path("by"));
         assertEquals(5, app.count(DAU + "&tag=kind:page"));

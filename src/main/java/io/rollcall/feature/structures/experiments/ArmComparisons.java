@@ -143,7 +143,8 @@ final class ArmComparisons {
         for (int n = 0; n < values.size(); n++) {
             Results.Group group = table.results(n, experiment.spec(), control);
             if (!values.get(n).equals(Split.NO_VALUE)
-                    || group.arms().values().stream().anyMatch(arm -> arm.rate().users() > 0)) {
+                    || group.arms().values().stream()
+                            .anyMatch(arm -> arm.conversions().users() > 0)) {
                 groups.put(values.get(n), group);
             }
         }

@@ -36,7 +36,8 @@ record Results(
             @Nullable Double pValue) {}
 
     @Schema(name = "ArmResult")
-    record Arm(@JsonUnwrapped Rate rate, @JsonUnwrapped Revenue revenue) {}
+    record Arm(
+            @JsonUnwrapped Rate conversions, @JsonUnwrapped Revenue revenue) {}
 
     @Schema(name = "ExperimentGroup")
     record Group(Map<String, Arm> arms, @Nullable Double sampleRatioPValue) {}
