@@ -28,7 +28,10 @@ class RepeatsIT {
             var there = app.on(other.awaitReady());
             app.record("ada", DAY, "buy");
             var master = redis.masters().get(0);
-            String index = master.keys("*:index:*").get(0);
+            String index = master.keys("*:index:*").stream()
+                    .filter(key -> !key.contains(":kept:"))
+                    .findFirst()
+                    .orElseThrow();
             Object stamps = master.call("HGETALL", index);
 
             app.record("ada", DAY, "buy");

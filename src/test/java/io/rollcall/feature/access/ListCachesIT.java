@@ -161,11 +161,8 @@ class ListCachesIT {
     }
 
     private static boolean reachesRedis(Service service) {
-        return TestApp.named("default")
-                        .on(service)
-                        .delete("blacklist?ip=192.0.2.1")
-                        .statusCode()
-                == 200;
+        // A change to an app also needs the instance to have read the version of the keys.
+        return service.request().put("/v1/apps/default").statusCode() == 200;
     }
 
     private static boolean isLive(Service service) {

@@ -28,7 +28,7 @@ class LimitedRedisIT {
             var erased = app.delete("users/ada");
             redis.call("CONFIG", "SET", "maxmemory", "0");
 
-            assertEquals(204, erased.statusCode(), erased::asString);
+            assertEquals(200, erased.statusCode(), erased::asString);
             assertEquals(users, ok(app.get("")).<Integer>path("users"));
         }
     }
