@@ -18,7 +18,7 @@ class PermissionsTest {
     void commandThatAScriptMayNotRunIsAPermissionError() {
         var key = Partitions.prefix(0) + "denied";
         var redis = TestRedis.holderOf(key);
-        var user = (String) redis.call("ACL", "WHOAMI");
+        var user = redis.call("ACL", "GETUSER", "rollcall") == null ? "default" : "rollcall";
         redis.call("ACL", "SETUSER", user, "-llen");
         try {
             var down = assertThrows(RedisDown.class, () -> calls.await(Call.evenAtMaxmemory(Command.LLEN, key)));
