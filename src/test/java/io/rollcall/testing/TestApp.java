@@ -16,7 +16,8 @@ import io.rollcall.platform.app.App;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -26,6 +27,9 @@ import java.util.stream.Stream;
  */
 public final class TestApp {
     private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** Counted, since random names of one partition would meet now and then. Each run starts somewhere else. */
+    private static final AtomicInteger NAMES = new AtomicInteger(new Random().nextInt());
 
     private final String name;
     private final Supplier<RequestSpecification> service;
@@ -62,11 +66,10 @@ public final class TestApp {
 
     /** The same with another home. */
     public static TestApp unused(int home) {
-        return named(
-                Stream.generate(() -> "test-" + UUID.randomUUID().toString().substring(0, 8))
-                        .filter(name -> App.partitionOf(name) == home)
-                        .findFirst()
-                        .orElseThrow());
+        return named(Stream.generate(() -> "test-%08x".formatted(NAMES.incrementAndGet()))
+                .filter(name -> App.partitionOf(name) == home)
+                .findFirst()
+                .orElseThrow());
     }
 
     /** The app of that name, such as "default". */
