@@ -261,6 +261,38 @@
       </properties>
     </profile>
 
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.14</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <includes>io.rollcall.*</includes>
+                  <!-- Quarkus's class loader gives its classes no location. -->
+                  <inclNoLocationClasses>true</inclNoLocationClasses>
+                </configuration>
+              </execution>
+              <execution>
+                <id>report</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>report</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- A test that is asked for by name runs whatever its tags. -->
     <profile>
       <id>named-test</id>
