@@ -22,19 +22,9 @@ import java.util.Optional;
  * has changed since the loss stays as it is. Several instances may do this at once.
  */
 @Singleton
-final class ListRepairs {
+record ListRepairs(StoredLists stored, Apps apps, Event<Repaired> repaired) {
     /** The entries that a repair added to an app's lists, and those that it replaced or removed. */
     record Repaired(App app, List<Entry> added, List<Entry> removed) {}
-
-    private final StoredLists stored;
-    private final Apps apps;
-    private final Event<Repaired> repaired;
-
-    ListRepairs(StoredLists stored, Apps apps, Event<Repaired> repaired) {
-        this.stored = stored;
-        this.apps = apps;
-        this.repaired = repaired;
-    }
 
     /** Blocks, and does nothing unless Redis lacks something. The copy must not change meanwhile. */
     void repair(App app, Lists copy, Head head) {

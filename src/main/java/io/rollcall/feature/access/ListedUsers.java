@@ -24,21 +24,7 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Keeps each list's users as a bitmap beside their rules, so that queries can use them. All methods block. */
 @Singleton
-final class ListedUsers {
-    private final ListCaches caches;
-    private final Dictionary dictionary;
-    private final Bitmaps bitmaps;
-    private final BitmapUploads uploads;
-    private final RedisCalls calls;
-
-    ListedUsers(ListCaches caches, Dictionary dictionary, Bitmaps bitmaps, BitmapUploads uploads, RedisCalls calls) {
-        this.caches = caches;
-        this.dictionary = dictionary;
-        this.bitmaps = bitmaps;
-        this.uploads = uploads;
-        this.calls = calls;
-    }
-
+record ListedUsers(ListCaches caches, Dictionary dictionary, Bitmaps bitmaps, BitmapUploads uploads, RedisCalls calls) {
     static Bitmap bitmap(ListName list) {
         return Bitmap.of("lists", list.toString());
     }

@@ -29,21 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds, removes and expires rules. Methods that return no {@link Uni} block, and this instance's copy has the change when they return. */
 @Singleton
-final class Rules implements SetSource, Erasable, Bans {
-    private final Apps apps;
-    private final StoredLists stored;
-    private final ListCaches caches;
-    private final ListedUsers listedUsers;
-    private final Clock clock;
-
-    Rules(Apps apps, StoredLists stored, ListCaches caches, ListedUsers listedUsers, Clock clock) {
-        this.apps = apps;
-        this.stored = stored;
-        this.caches = caches;
-        this.listedUsers = listedUsers;
-        this.clock = clock;
-    }
-
+record Rules(Apps apps, StoredLists stored, ListCaches caches, ListedUsers listedUsers, Clock clock)
+        implements SetSource, Erasable, Bans {
     /** Refuses all the rules unless there is room for all. Of two for one subject, the later stays. */
     void put(App app, ListName list, List<Rule> rules) {
         Map<String, Rule> byField = new LinkedHashMap<>();

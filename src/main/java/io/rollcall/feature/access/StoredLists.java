@@ -27,7 +27,7 @@ import org.apache.commons.collections4.ListUtils;
 
 /** The lists in Redis: one hash of entries, a short log of its changes, and the feeds' chunks. All methods block. */
 @Singleton
-final class StoredLists {
+record StoredLists(RedisCalls calls) {
     /** The value of a field that has no entry. */
     static final String NONE = "";
 
@@ -54,12 +54,6 @@ final class StoredLists {
 
     /** The fields that changed up to a stamp, with their values now. */
     record Changes(String stamp, Map<String, String> values) {}
-
-    private final RedisCalls calls;
-
-    StoredLists(RedisCalls calls) {
-        this.calls = calls;
-    }
 
     /** Replaces a field's entry with a function of it, waits for a replica, and says whether anything changed. */
     boolean update(App app, String field, UnaryOperator<Optional<Entry>> change) {

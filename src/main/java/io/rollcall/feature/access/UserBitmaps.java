@@ -15,17 +15,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Lists the users of an uploaded Redis bitmap. It is read to its end first, so one that is refused changes nothing. */
 @Singleton
-final class UserBitmaps {
-    private final StoredLists stored;
-    private final ListCaches caches;
-    private final ListedUsers listedUsers;
-
-    UserBitmaps(StoredLists stored, ListCaches caches, ListedUsers listedUsers) {
-        this.stored = stored;
-        this.caches = caches;
-        this.listedUsers = listedUsers;
-    }
-
+record UserBitmaps(StoredLists stored, ListCaches caches, ListedUsers listedUsers) {
     /** Blocks, and returns the number of users in the bitmap. */
     long add(App app, ListName list, BitmapBody body) {
         Upload upload = new Upload(caches.refresh(app), list);

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Deletes days, of every event or of one, or a tag. It can be run again after a failure. */
 @Singleton
-public final class DayDeletion {
+public record DayDeletion(DayIndexes indexes, Counts counts, DayRemovals removals, Vocabulary vocabulary) {
     /**
      * What was deleted, or would be, of the days that have not expired.
      *
@@ -39,18 +39,6 @@ public final class DayDeletion {
             long days,
             @Nullable Long users,
             boolean dryRun) {}
-
-    private final DayIndexes indexes;
-    private final Counts counts;
-    private final DayRemovals removals;
-    private final Vocabulary vocabulary;
-
-    DayDeletion(DayIndexes indexes, Counts counts, DayRemovals removals, Vocabulary vocabulary) {
-        this.indexes = indexes;
-        this.counts = counts;
-        this.removals = removals;
-        this.vocabulary = vocabulary;
-    }
 
     /** Blocks. */
     Undone deleteDays(App app, @Nullable EventName event, Days days, boolean dryRun) {

@@ -21,19 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes an app's settings, and says what history the change deletes. */
 @Singleton
-final class SettingsChanges {
-    private final Apps apps;
-    private final AppChanges changes;
-    private final DayDeletion deletion;
-    private final Clock clock;
-
-    SettingsChanges(Apps apps, AppChanges changes, DayDeletion deletion, Clock clock) {
-        this.apps = apps;
-        this.changes = changes;
-        this.deletion = deletion;
-        this.clock = clock;
-    }
-
+record SettingsChanges(Apps apps, AppChanges changes, DayDeletion deletion, Clock clock) {
     /** Blocks. */
     Defined<NamedApp> apply(String name, UnaryOperator<AppSettings> patch, boolean mayCreate, boolean dryRun) {
         Function<Optional<App>, AppSettings> change = before -> {

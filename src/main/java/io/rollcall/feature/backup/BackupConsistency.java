@@ -12,16 +12,8 @@ import jakarta.inject.Singleton;
  * restore with its last writes lost. Its method and its check block.
  */
 @Singleton
-final class BackupConsistency {
+record BackupConsistency(RedisCalls calls, Topology topology) {
     private static final Script PRESENT = new Script("feature/backup/present.lua");
-
-    private final RedisCalls calls;
-    private final Topology topology;
-
-    BackupConsistency(RedisCalls calls, Topology topology) {
-        this.calls = calls;
-        this.topology = topology;
-    }
 
     /** Reaches every partition, and returns a check that they have all stayed where they are. */
     Runnable fromNow() {

@@ -16,43 +16,19 @@ import java.util.function.Consumer;
 
 /** Writes an app to a file while it is in use. The file has every write that Redis held when it began. */
 @Singleton
-final class Backups {
+record Backups(
+        Apps apps,
+        DayCopier days,
+        KeptCopier kept,
+        KeyCopier keys,
+        IdCopier ids,
+        DayUpgrade upgrade,
+        BackupConsistency consistency,
+        MergeBacklog merges,
+        Exactness exactness,
+        ErasedSince erased) {
     /** A backup that is about to be written. */
     record Begun(App app, Part.Header header, Runnable requireConsistent) {}
-
-    private final Apps apps;
-    private final DayCopier days;
-    private final KeptCopier kept;
-    private final KeyCopier keys;
-    private final IdCopier ids;
-    private final DayUpgrade upgrade;
-    private final BackupConsistency consistency;
-    private final MergeBacklog merges;
-    private final Exactness exactness;
-    private final ErasedSince erased;
-
-    Backups(
-            Apps apps,
-            DayCopier days,
-            KeptCopier kept,
-            KeyCopier keys,
-            IdCopier ids,
-            DayUpgrade upgrade,
-            BackupConsistency consistency,
-            MergeBacklog merges,
-            Exactness exactness,
-            ErasedSince erased) {
-        this.apps = apps;
-        this.days = days;
-        this.kept = kept;
-        this.keys = keys;
-        this.ids = ids;
-        this.upgrade = upgrade;
-        this.consistency = consistency;
-        this.merges = merges;
-        this.exactness = exactness;
-        this.erased = erased;
-    }
 
     /** Blocks, and finds the faults that can still be answered with a status. */
     Begun begin(String name) {

@@ -23,17 +23,7 @@ import java.util.function.Consumer;
 
 /** Copies an app's days as their rows, from Redis and the archive alike. Their index and windows stay behind. */
 @Singleton
-final class DayCopier {
-    private final RedisCalls calls;
-    private final DayIndexes indexes;
-    private final SliceReader slices;
-
-    DayCopier(RedisCalls calls, DayIndexes indexes, SliceReader slices) {
-        this.calls = calls;
-        this.indexes = indexes;
-        this.slices = slices;
-    }
-
+record DayCopier(RedisCalls calls, DayIndexes indexes, SliceReader slices) {
     /** Blocks. */
     void save(App app, Consumer<Part> file) {
         DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);

@@ -24,29 +24,13 @@ import java.util.Map;
 
 /** Keeps users who are erased after a backup has begun out of the file, and out of what is restored from it. It blocks. */
 @Singleton
-final class ErasedSince {
-    private final Tombstones tombstones;
-    private final ErasureLog log;
-    private final Apps apps;
-    private final Dictionary dictionary;
-    private final Leases leases;
-    private final Event<RestoredErasure> restored;
-
-    ErasedSince(
-            Tombstones tombstones,
-            ErasureLog log,
-            Apps apps,
-            Dictionary dictionary,
-            Leases leases,
-            Event<RestoredErasure> restored) {
-        this.tombstones = tombstones;
-        this.log = log;
-        this.apps = apps;
-        this.dictionary = dictionary;
-        this.leases = leases;
-        this.restored = restored;
-    }
-
+record ErasedSince(
+        Tombstones tombstones,
+        ErasureLog log,
+        Apps apps,
+        Dictionary dictionary,
+        Leases leases,
+        Event<RestoredErasure> restored) {
     /** A check that fails once a user has been erased. What a backup has sent by then cannot be taken back. */
     Runnable nobodyFromNow(App app) {
         long since = RealTime.CLOCK.millis() - Tombstones.MARGIN_MILLIS;

@@ -21,14 +21,8 @@ import org.jspecify.annotations.Nullable;
  * chunks in one step, so they were whole if the entry is still the same after they have been read.
  */
 @Singleton
-final class FeedCopier {
+record FeedCopier(RedisCalls calls) {
     private static final Pattern FEED_FIELD = Pattern.compile("[a-z]+:feed:");
-
-    private final RedisCalls calls;
-
-    FeedCopier(RedisCalls calls) {
-        this.calls = calls;
-    }
 
     /** Saves the chunks of the feeds among some fields and values, and returns the entries that go with them. Blocks. */
     List<byte[]> withChunks(App app, List<byte[]> entries, Consumer<Part> file) {

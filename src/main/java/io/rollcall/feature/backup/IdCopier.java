@@ -20,17 +20,9 @@ import java.util.stream.IntStream;
  * position in them is below the count that it saves, and is never given out again.
  */
 @Singleton
-final class IdCopier {
+record IdCopier(RedisCalls calls, IdScan scan) {
     private static final Script WRITE = Script.irreplaceable("feature/backup/write-ids.lua");
     private static final int IDS_PER_RECORD = 256;
-
-    private final RedisCalls calls;
-    private final IdScan scan;
-
-    IdCopier(RedisCalls calls, IdScan scan) {
-        this.scan = scan;
-        this.calls = calls;
-    }
 
     /** Blocks. */
     void save(App app, Consumer<Part> file) {

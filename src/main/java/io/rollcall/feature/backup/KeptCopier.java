@@ -17,21 +17,7 @@ import java.util.function.Consumer;
 
 /** Copies an app's kept events, from Redis and the archive alike. Their ids are claimed anew by a restore. It blocks. */
 @Singleton
-final class KeptCopier {
-    private final KeptIndexes indexes;
-    private final BlockStore store;
-    private final KeptCompactor compactor;
-    private final Archive archive;
-    private final Leases leases;
-
-    KeptCopier(KeptIndexes indexes, BlockStore store, KeptCompactor compactor, Archive archive, Leases leases) {
-        this.indexes = indexes;
-        this.store = store;
-        this.compactor = compactor;
-        this.archive = archive;
-        this.leases = leases;
-    }
-
+record KeptCopier(KeptIndexes indexes, BlockStore store, KeptCompactor compactor, Archive archive, Leases leases) {
     void save(App app, Consumer<Part> file) {
         indexes.of(app, Days.ALL)
                 .bySegment()

@@ -20,7 +20,7 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Copies the keys of flags, sign-ins, lists and the other features as they stand. Saving blocks. */
 @Singleton
-final class KeyCopier {
+record KeyCopier(KeyScan keys, RedisCalls calls, FeedCopier feeds) {
     /**
      * A scan finds only the keys that exist all through it, so the order matters. A segment that stops being a set
      * during the first pass is a string all through the second. Indexes and definitions come after what they lead to,
@@ -40,16 +40,6 @@ final class KeyCopier {
         int partition() {
             return Partitions.ofKey(key);
         }
-    }
-
-    private final KeyScan keys;
-    private final RedisCalls calls;
-    private final FeedCopier feeds;
-
-    KeyCopier(KeyScan keys, RedisCalls calls, FeedCopier feeds) {
-        this.keys = keys;
-        this.calls = calls;
-        this.feeds = feeds;
     }
 
     void save(App app, Consumer<Part> file) {

@@ -21,51 +21,21 @@ import java.util.List;
 
 /** Fills a draft of an app from a file, and makes it the app only when the whole file has checked out. */
 @Singleton
-final class Restores {
+record Restores(
+        UnpublishedApps unpublished,
+        RedisCalls calls,
+        Loaders loaders,
+        KeptCopier kept,
+        KeyCopier keys,
+        IdCopier ids,
+        Archiver archiver,
+        DayUpgrade upgrade,
+        Vocabulary vocabulary,
+        Links links,
+        MergeBacklog merges,
+        ErasedSince erasedSince,
+        Refills sample) {
     private static final int CALLS_AT_ONCE = 32;
-
-    private final UnpublishedApps unpublished;
-    private final RedisCalls calls;
-    private final Loaders loaders;
-    private final KeptCopier kept;
-    private final KeyCopier keys;
-    private final IdCopier ids;
-    private final Archiver archiver;
-    private final DayUpgrade upgrade;
-    private final Vocabulary vocabulary;
-    private final Links links;
-    private final MergeBacklog merges;
-    private final ErasedSince erasedSince;
-    private final Refills sample;
-
-    Restores(
-            UnpublishedApps unpublished,
-            RedisCalls calls,
-            Loaders loaders,
-            KeptCopier kept,
-            KeyCopier keys,
-            IdCopier ids,
-            Archiver archiver,
-            DayUpgrade upgrade,
-            Vocabulary vocabulary,
-            Links links,
-            MergeBacklog merges,
-            ErasedSince erasedSince,
-            Refills sample) {
-        this.unpublished = unpublished;
-        this.calls = calls;
-        this.loaders = loaders;
-        this.kept = kept;
-        this.keys = keys;
-        this.ids = ids;
-        this.archiver = archiver;
-        this.upgrade = upgrade;
-        this.vocabulary = vocabulary;
-        this.links = links;
-        this.merges = merges;
-        this.erasedSince = erasedSince;
-        this.sample = sample;
-    }
 
     /** Blocks, and returns the file's header. Restores take turns, since one may hold half of a 256 MiB heap. */
     synchronized Part.Header restore(String name, InputStream body) {

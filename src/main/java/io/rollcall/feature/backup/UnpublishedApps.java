@@ -18,23 +18,10 @@ import java.util.function.BiConsumer;
  * so any instance removes it if this one is killed.
  */
 @Singleton
-final class UnpublishedApps {
+record UnpublishedApps(
+        AppChanges changes, Purges purges, RedisCalls calls, BackupConsistency consistency, Clock clock) {
     private static final Duration PURGE_DELAY = Duration.ofMinutes(10);
     private static final Duration PUT_OFF_EVERY = Duration.ofSeconds(30);
-
-    private final AppChanges changes;
-    private final Purges purges;
-    private final RedisCalls calls;
-    private final BackupConsistency consistency;
-    private final Clock clock;
-
-    UnpublishedApps(AppChanges changes, Purges purges, RedisCalls calls, BackupConsistency consistency, Clock clock) {
-        this.changes = changes;
-        this.purges = purges;
-        this.calls = calls;
-        this.consistency = consistency;
-        this.clock = clock;
-    }
 
     /**
      * Blocks.

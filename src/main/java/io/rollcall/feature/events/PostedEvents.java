@@ -22,22 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the events that come in Rollcall's own format. */
 @Singleton
-final class PostedEvents {
+record PostedEvents(Intake intake, Recorder recorder, Combinations combinations, IngestCounters counters, Clock clock) {
     record Taken(Receipt receipt, Durability durability) {}
-
-    private final Intake intake;
-    private final Recorder recorder;
-    private final Combinations combinations;
-    private final IngestCounters counters;
-    private final Clock clock;
-
-    PostedEvents(Intake intake, Recorder recorder, Combinations combinations, IngestCounters counters, Clock clock) {
-        this.intake = intake;
-        this.recorder = recorder;
-        this.combinations = combinations;
-        this.counters = counters;
-        this.clock = clock;
-    }
 
     Uni<Taken> take(App app, byte[] body, boolean jsonLines, boolean fromCrawler) {
         intake.requireRoom();

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Takes the links that come in Rollcall's own format. */
 @Singleton
-final class PostedLinks {
+record PostedLinks(Intake intake, Links links) {
     /**
      * What became of a request's links.
      *
@@ -38,14 +38,6 @@ final class PostedLinks {
     record Taken(LinkReceipt receipt, Durability durability) {}
 
     private record Line(long number, IdLink link) {}
-
-    private final Intake intake;
-    private final Links links;
-
-    PostedLinks(Intake intake, Links links) {
-        this.intake = intake;
-        this.links = links;
-    }
 
     /** Blocks. */
     Taken take(App app, byte[] json, boolean jsonLines, IdLink.Reach reach) {

@@ -12,19 +12,7 @@ import java.util.List;
 
 /** Flags as sets of users. Every method blocks. */
 @Singleton
-final class Flags implements SetSource {
-    private final FlagNames names;
-    private final Bitmaps bitmaps;
-    private final BitmapUploads uploads;
-    private final RedisCalls calls;
-
-    Flags(FlagNames names, Bitmaps bitmaps, BitmapUploads uploads, RedisCalls calls) {
-        this.names = names;
-        this.bitmaps = bitmaps;
-        this.uploads = uploads;
-        this.calls = calls;
-    }
-
+record Flags(FlagNames names, Bitmaps bitmaps, BitmapUploads uploads, RedisCalls calls) implements SetSource {
     List<Flag> all(App app) {
         return names.all(app).await().indefinitely();
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One user's flags. They share the user's partition, so one script reads or changes any number of them at once. */
 @Singleton
-final class UserFlags implements Erasable {
+record UserFlags(FlagNames names, Dictionary dictionary, RedisCalls calls) implements Erasable {
     private static final Script READ = new Script("feature/flags/read.lua");
     private static final Script CHANGE = Script.irreplaceable("feature/flags/change.lua");
     private static final Script ERASE = Script.irreplaceable("engine/bitmap/erase-members.lua");
@@ -29,16 +29,6 @@ final class UserFlags implements Erasable {
     /** A flag is known for a user once it was set or cleared for them. */
     @RegisterForReflection
     public record State(boolean set, boolean known) {}
-
-    private final FlagNames names;
-    private final RedisCalls calls;
-    private final Dictionary dictionary;
-
-    UserFlags(FlagNames names, Dictionary dictionary, RedisCalls calls) {
-        this.names = names;
-        this.calls = calls;
-        this.dictionary = dictionary;
-    }
 
     Uni<State> state(App app, UserId user, Flag flag) {
         return read(app, user, flag.bitmaps()).map(held -> {

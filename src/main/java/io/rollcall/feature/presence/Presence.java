@@ -30,7 +30,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Who is online. Nothing sweeps the silent away: the bitmaps that hold them stop being read, and expire. */
 @Singleton
-final class Presence implements SetSource, Erasable {
+record Presence(
+        RedisCalls calls,
+        Dictionary dictionary,
+        Recorder recorder,
+        Bitmaps bitmaps,
+        SegmentExecutor segments,
+        Clock clock)
+        implements SetSource, Erasable {
     private static final Script BEAT = new Script("feature/presence/beat.lua");
     private static final Script LEAVE = new Script("feature/presence/leave.lua");
     private static final Script CHECK = new Script("feature/presence/check.lua");
@@ -39,28 +46,6 @@ final class Presence implements SetSource, Erasable {
 
     /** Quarters never move, so the script has no index to check. */
     private static final String NO_INDEX = "";
-
-    private final RedisCalls calls;
-    private final Dictionary dictionary;
-    private final Recorder recorder;
-    private final Bitmaps bitmaps;
-    private final SegmentExecutor segments;
-    private final Clock clock;
-
-    Presence(
-            RedisCalls calls,
-            Dictionary dictionary,
-            Recorder recorder,
-            Bitmaps bitmaps,
-            SegmentExecutor segments,
-            Clock clock) {
-        this.calls = calls;
-        this.dictionary = dictionary;
-        this.recorder = recorder;
-        this.bitmaps = bitmaps;
-        this.segments = segments;
-        this.clock = clock;
-    }
 
     /** The event goes first, so that the journal keeps it even when Redis refuses the heartbeat. */
     Uni<Void> beat(App app, UserId user) {

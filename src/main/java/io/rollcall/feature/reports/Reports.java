@@ -29,18 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An app's reports. Only the dashboard knows what one means, so each is kept as it was sent. Every method blocks. */
 @Singleton
-final class Reports implements Erasable {
+record Reports(RedisCalls calls, StrictJson json) implements Erasable {
     private static final int MAX_REPORTS = 200;
     private static final int MAX_NAME_BYTES = 128;
     private static final int MAX_BYTES = 16_384;
-
-    private final RedisCalls calls;
-    private final StrictJson json;
-
-    Reports(RedisCalls calls, StrictJson json) {
-        this.calls = calls;
-        this.json = json;
-    }
 
     Defined<ObjectNode> save(App app, String name, ObjectNode view) {
         Text.bounded("the report's name", name, MAX_NAME_BYTES);

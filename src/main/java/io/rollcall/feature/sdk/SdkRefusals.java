@@ -12,15 +12,7 @@ import java.util.Map;
 
 /** Refuses a request with the status that its SDK expects. The problem document gains the vendor's own fields. */
 @Singleton
-final class SdkRefusals {
-    private final Problems problems;
-    private final SdkMonitor monitor;
-
-    SdkRefusals(Problems problems, SdkMonitor monitor) {
-        this.problems = problems;
-        this.monitor = monitor;
-    }
-
+record SdkRefusals(Problems problems, SdkMonitor monitor) {
     /** The failure is a {@link Refusal} or a {@link Problem.Raised}. */
     Response answer(Vendor vendor, RuntimeException failure, RoutingContext context) {
         Problem plain = failure instanceof Refusal refusal ? Problem.of(refusal) : ((Problem.Raised) failure).problem();

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /** Reads all the calendars of an app from the pages that years.lua keeps. Every method blocks. */
 @Singleton
-final class CalendarPages {
+record CalendarPages(PageIndex index, RedisCalls calls) {
     /** {@code PAGE_USERS} in years.lua. */
     private static final int PAGE_USERS = 22;
 
@@ -44,14 +44,6 @@ final class CalendarPages {
     }
 
     private record Page(int year, ByteBuffer bytes) {}
-
-    private final PageIndex index;
-    private final RedisCalls calls;
-
-    CalendarPages(PageIndex index, RedisCalls calls) {
-        this.index = index;
-        this.calls = calls;
-    }
 
     /** By segment. */
     SortedMap<Integer, Listed> list(App app) {

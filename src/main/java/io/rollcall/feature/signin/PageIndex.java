@@ -26,19 +26,7 @@ import java.util.function.IntFunction;
  * app are searched for once, among all of Redis's keys. Every method blocks.
  */
 @Singleton
-final class PageIndex {
-    private final RedisCalls calls;
-    private final Bitmaps bitmaps;
-    private final KeyScan keys;
-    private final StoreVersion version;
-
-    PageIndex(RedisCalls calls, Bitmaps bitmaps, KeyScan keys, StoreVersion version) {
-        this.calls = calls;
-        this.bitmaps = bitmaps;
-        this.keys = keys;
-        this.version = version;
-    }
-
+record PageIndex(RedisCalls calls, Bitmaps bitmaps, KeyScan keys, StoreVersion version) {
     /** By segment, the numbers of each year's pages. */
     SortedMap<Integer, SortedMap<Integer, Bits>> pages(App app) {
         List<Response> years = inEachPartition(p -> Call.of(Command.SMEMBERS, years(app, p)));

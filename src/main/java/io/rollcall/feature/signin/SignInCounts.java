@@ -18,29 +18,8 @@ import java.util.List;
 
 /** Counts the users who signed in. */
 @Singleton
-final class SignInCounts {
-    private final DayIndexes indexes;
-    private final Counts counts;
-    private final Audiences audiences;
-    private final Exactness exactness;
-    private final Estimates estimates;
-    private final Clock clock;
-
-    SignInCounts(
-            DayIndexes indexes,
-            Counts counts,
-            Audiences audiences,
-            Exactness exactness,
-            Estimates estimates,
-            Clock clock) {
-        this.indexes = indexes;
-        this.counts = counts;
-        this.audiences = audiences;
-        this.exactness = exactness;
-        this.estimates = estimates;
-        this.clock = clock;
-    }
-
+record SignInCounts(
+        DayIndexes indexes, Counts counts, Audiences audiences, Exactness exactness, Estimates estimates, Clock clock) {
     /** From Redis or, if that is down and everyone is asked about, from the sample. Blocks. */
     Count on(App app, LocalDate date, Audience.Names whom) {
         Days day = Days.of(date);

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes over the sign-ins that another system holds. It only adds days, so it can be run again. */
 @Singleton
-final class SignInImports {
+record SignInImports(RedisCalls calls, Loaders loaders, Dictionary dictionary, Clock clock) {
     private static final Script MERGE = Script.irreplaceable("feature/signin/merge.lua");
     private static final int MERGED_AT_ONCE = 48;
 
@@ -52,18 +52,6 @@ final class SignInImports {
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Year(Address user, int number, byte[] bitmap) {}
-
-    private final RedisCalls calls;
-    private final Loaders loaders;
-    private final Dictionary dictionary;
-    private final Clock clock;
-
-    SignInImports(RedisCalls calls, Loaders loaders, Dictionary dictionary, Clock clock) {
-        this.calls = calls;
-        this.loaders = loaders;
-        this.dictionary = dictionary;
-        this.clock = clock;
-    }
 
     /** Checks every entry before it writes any. Blocks. */
     Imported load(App app, List<Entry> entries) {

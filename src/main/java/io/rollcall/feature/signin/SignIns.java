@@ -36,41 +36,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Daily sign-ins. Only Redis can tell which call was the first; the event that follows is recorded like any other. */
 @Singleton
-final class SignIns implements Erasable {
+record SignIns(
+        SignInQueue queue,
+        RedisCalls calls,
+        Idempotency idempotency,
+        Dictionary dictionary,
+        Recorder recorder,
+        Apps apps,
+        Bans bans,
+        Clock clock)
+        implements Erasable {
     static final Combination EVENT = Combination.of(new EventName("sign-in"), List.of());
     static final EventFilter FILTER = EventFilter.of(EVENT.event());
 
     private static final Script READ = new Script("feature/signin/read.lua");
     private static final Script TAKE_BACK = Script.irreplaceable("feature/signin/take-back.lua");
     private static final Script ERASE = Script.irreplaceable("feature/signin/erase.lua");
-
-    private final SignInQueue queue;
-    private final RedisCalls calls;
-    private final Idempotency idempotency;
-    private final Dictionary dictionary;
-    private final Recorder recorder;
-    private final Apps apps;
-    private final Bans bans;
-    private final Clock clock;
-
-    SignIns(
-            SignInQueue queue,
-            RedisCalls calls,
-            Idempotency idempotency,
-            Dictionary dictionary,
-            Recorder recorder,
-            Apps apps,
-            Bans bans,
-            Clock clock) {
-        this.queue = queue;
-        this.calls = calls;
-        this.idempotency = idempotency;
-        this.dictionary = dictionary;
-        this.recorder = recorder;
-        this.apps = apps;
-        this.bans = bans;
-        this.clock = clock;
-    }
 
     /** @param date as the caller wrote it, if the time came from that: {@code yesterday} is another day after midnight */
     Uni<SignIn> signIn(

@@ -12,15 +12,7 @@ import java.util.Map;
 
 /** The users who have a sign-in streak of some length, as a set for expressions. */
 @Singleton
-final class Streaks implements ComputedSet {
-    private final CalendarPages pages;
-    private final Clock clock;
-
-    Streaks(CalendarPages pages, Clock clock) {
-        this.pages = pages;
-        this.clock = clock;
-    }
-
+record Streaks(CalendarPages pages, Clock clock) implements ComputedSet {
     @Override
     public String kind() {
         return "streak";

@@ -30,26 +30,12 @@ import java.util.function.UnaryOperator;
 
 /** Defines, finds, lists and deletes an app's named things. Methods that return no {@link Uni} block. */
 @Singleton
-public final class Definitions {
+public record Definitions(Apps apps, RedisCalls calls, KeyScan keys, ObjectMapper json, DefinitionSettings settings) {
     private static final Script DEFINE = Script.irreplaceable("feature/structures/define.lua");
     private static final Script RETIRE = Script.irreplaceable("feature/structures/retire.lua");
     private static final Script REPLACE = Script.irreplaceable("feature/structures/replace.lua");
     private static final Script DROP = Script.irreplaceable("feature/structures/drop.lua");
     private static final int MAX_NAME_BYTES = 128;
-
-    private final Apps apps;
-    private final RedisCalls calls;
-    private final KeyScan keys;
-    private final ObjectMapper json;
-    private final DefinitionSettings settings;
-
-    Definitions(Apps apps, RedisCalls calls, KeyScan keys, ObjectMapper json, DefinitionSettings settings) {
-        this.apps = apps;
-        this.calls = calls;
-        this.keys = keys;
-        this.json = json;
-        this.settings = settings;
-    }
 
     public <S> Uni<Definition<S>> find(String app, Kind<S> kind, String name) {
         return apps.find(app).chain(found -> find(found, kind, name));

@@ -15,19 +15,7 @@ import java.util.TreeMap;
 
 /** Counts the users who have each value of each trait. */
 @Singleton
-final class TraitCensus {
-    private final TraitCodes codes;
-    private final TraitPages pages;
-    private final Bitmaps bitmaps;
-    private final SegmentExecutor executor;
-
-    TraitCensus(TraitCodes codes, TraitPages pages, Bitmaps bitmaps, SegmentExecutor executor) {
-        this.codes = codes;
-        this.pages = pages;
-        this.bitmaps = bitmaps;
-        this.executor = executor;
-    }
-
+record TraitCensus(TraitCodes codes, TraitPages pages, Bitmaps bitmaps, SegmentExecutor executor) {
     /** Leaves out the values that nobody has any more. Blocks. */
     Map<String, Map<String, Long>> of(App app) {
         List<Integer> segments = bitmaps.segments(app);

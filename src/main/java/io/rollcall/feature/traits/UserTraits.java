@@ -22,19 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One user's traits. Both methods block. */
 @Singleton
-final class UserTraits {
-    private final Traits traits;
-    private final TraitCodes codes;
-    private final TraitBacklog backlog;
-    private final Persons persons;
-
-    UserTraits(Traits traits, TraitCodes codes, TraitBacklog backlog, Persons persons) {
-        this.traits = traits;
-        this.codes = codes;
-        this.backlog = backlog;
-        this.persons = persons;
-    }
-
+record UserTraits(Traits traits, TraitCodes codes, TraitBacklog backlog, Persons persons) {
     /** Those of the user with this id or else, if it is a visitor's or was merged, of that person. */
     Map<String, String> of(App app, UserId id) {
         Map<String, String> own = held(app, id);

@@ -26,17 +26,9 @@ import org.apache.commons.collections4.ListUtils;
 
 /** The JSON of an app's audiences in Redis. Every method blocks. */
 @Singleton
-final class AudienceStore {
+record AudienceStore(RedisCalls calls, ObjectMapper json) {
     private static final Script CHANGE = Script.irreplaceable("feature/analysis/sets/change-audience.lua");
     private static final int READ_AT_ONCE = 16;
-
-    private final RedisCalls calls;
-    private final ObjectMapper json;
-
-    AudienceStore(RedisCalls calls, ObjectMapper json) {
-        this.calls = calls;
-        this.json = json;
-    }
 
     String get(App app, String name) {
         Response saved = calls.await(reading(app, name));

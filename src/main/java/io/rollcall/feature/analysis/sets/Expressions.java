@@ -11,19 +11,7 @@ import java.util.function.UnaryOperator;
 
 /** Reads set expressions, with the audiences that they name put in their places. Both methods block. */
 @Singleton
-final class Expressions {
-    private final AudienceStore store;
-    private final StrictJson json;
-    private final Dates dates;
-    private final Limits limits;
-
-    Expressions(AudienceStore store, StrictJson json, Dates dates, Limits limits) {
-        this.store = store;
-        this.json = json;
-        this.dates = dates;
-        this.limits = limits;
-    }
-
+record Expressions(AudienceStore store, StrictJson json, Dates dates, Limits limits) {
     Expression asked(App app, QueryRequest request, ExpressionBody body) {
         return parser(app, name -> store.get(app, name)).parse(request, body);
     }

@@ -48,53 +48,25 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Finds where the stored sets of an expression lie. Every name is checked here, before any segment is read. */
 @Singleton
-final class QueryPlanner {
+record QueryPlanner(
+        DayIndexes indexes,
+        Vocabulary vocabulary,
+        JointReader joint,
+        Dictionary dictionary,
+        Links links,
+        Audiences audiences,
+        DayReader dayReader,
+        Bitmaps bitmaps,
+        NamedSets namedSets,
+        Traits traits,
+        TotalSets totals,
+        Limits limits) {
     private static final int LOOKUPS_AT_ONCE = 128;
 
     /** The kinds of named set that can come into being after an audience has named them. */
     private static final Set<String> MADE_LATER = Set.of("flag", "arm", "field");
 
     private static final int MAX_WARNINGS = 20;
-
-    private final DayIndexes indexes;
-    private final Vocabulary vocabulary;
-    private final JointReader joint;
-    private final Dictionary dictionary;
-    private final Links links;
-    private final Audiences audiences;
-    private final DayReader dayReader;
-    private final Bitmaps bitmaps;
-    private final NamedSets namedSets;
-    private final Traits traits;
-    private final TotalSets totals;
-    private final Limits limits;
-
-    QueryPlanner(
-            DayIndexes indexes,
-            Vocabulary vocabulary,
-            JointReader joint,
-            Dictionary dictionary,
-            Links links,
-            Audiences audiences,
-            DayReader dayReader,
-            Bitmaps bitmaps,
-            NamedSets namedSets,
-            Traits traits,
-            TotalSets totals,
-            Limits limits) {
-        this.links = links;
-        this.traits = traits;
-        this.indexes = indexes;
-        this.vocabulary = vocabulary;
-        this.joint = joint;
-        this.dictionary = dictionary;
-        this.audiences = audiences;
-        this.dayReader = dayReader;
-        this.bitmaps = bitmaps;
-        this.namedSets = namedSets;
-        this.totals = totals;
-        this.limits = limits;
-    }
 
     /** Blocks. */
     QueryPlan plan(App app, Expression expression) {

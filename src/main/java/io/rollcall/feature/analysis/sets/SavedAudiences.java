@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Saves and deletes audiences, keeping them free of cycles, and opens them for other questions. Every method blocks. */
 @Singleton
-final class SavedAudiences implements ComputedSet, Erasable {
+record SavedAudiences(AudienceStore store, Expressions expressions, QueryPlanner plans)
+        implements ComputedSet, Erasable {
     private static final int MAX_NAME_BYTES = 128;
     private static final int MAX = 1000;
 
@@ -37,16 +38,6 @@ final class SavedAudiences implements ComputedSet, Erasable {
 
     /** A change reads them all. */
     private static final int MAX_BYTES_IN_ALL = 16_000_000;
-
-    private final AudienceStore store;
-    private final Expressions expressions;
-    private final QueryPlanner plans;
-
-    SavedAudiences(AudienceStore store, Expressions expressions, QueryPlanner plans) {
-        this.store = store;
-        this.expressions = expressions;
-        this.plans = plans;
-    }
 
     /** Gives the JSON that is stored. It may name events, tags and flags that the app has yet to see. */
     Defined<String> save(App app, String name, JsonNode expression) {

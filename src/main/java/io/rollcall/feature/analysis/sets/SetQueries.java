@@ -18,30 +18,13 @@ import org.jboss.resteasy.reactive.RestResponse;
 
 /** Counts and lists the users of set expressions. Every method blocks. */
 @Singleton
-final class SetQueries {
-
-    private final QueryPlanner plans;
-    private final Bitmaps bitmaps;
-    private final SegmentExecutor executor;
-    private final Dictionary dictionary;
-    private final MemberLists lists;
-    private final Exactness exactness;
-
-    SetQueries(
-            QueryPlanner plans,
-            Bitmaps bitmaps,
-            SegmentExecutor executor,
-            Dictionary dictionary,
-            MemberLists lists,
-            Exactness exactness) {
-        this.plans = plans;
-        this.bitmaps = bitmaps;
-        this.executor = executor;
-        this.dictionary = dictionary;
-        this.lists = lists;
-        this.exactness = exactness;
-    }
-
+record SetQueries(
+        QueryPlanner plans,
+        Bitmaps bitmaps,
+        SegmentExecutor executor,
+        Dictionary dictionary,
+        MemberLists lists,
+        Exactness exactness) {
     SetSize count(App app, Expression expression) {
         Exactness.Watch watch = exactness.watch(app);
         try (QueryPlan plan = plans.plan(app, expression)) {

@@ -23,17 +23,9 @@ import java.util.stream.IntStream;
 
 /** Finds the users whose kept events are at least so many, or add up to at least so much. */
 @Singleton
-final class TotalSets {
+record TotalSets(KeptRanges ranges, SegmentExecutor executor) {
     /** @param warnings why users may be missing */
     record Opened(IntFunction<Bits> users, List<String> warnings) {}
-
-    private final KeptRanges ranges;
-    private final SegmentExecutor executor;
-
-    TotalSets(KeptRanges ranges, SegmentExecutor executor) {
-        this.ranges = ranges;
-        this.executor = executor;
-    }
 
     /** The index has the set's filter and days. Both this and the set block. */
     Opened open(DayIndex index, Expression.Total set) {

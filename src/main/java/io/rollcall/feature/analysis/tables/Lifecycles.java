@@ -34,32 +34,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes lifecycle tables: whole, by a trait, or by the tags of each user's first day. */
 @Singleton
-final class Lifecycles {
-    private final DayIndexes indexes;
-    private final DayReader dayReader;
-    private final JointReader joint;
-    private final TagValues tagValues;
-    private final Audiences audiences;
-    private final Tables tables;
-    private final Exactness exactness;
-
-    Lifecycles(
-            DayIndexes indexes,
-            DayReader dayReader,
-            JointReader joint,
-            TagValues tagValues,
-            Audiences audiences,
-            Tables tables,
-            Exactness exactness) {
-        this.indexes = indexes;
-        this.dayReader = dayReader;
-        this.joint = joint;
-        this.tagValues = tagValues;
-        this.audiences = audiences;
-        this.tables = tables;
-        this.exactness = exactness;
-    }
-
+record Lifecycles(
+        DayIndexes indexes,
+        DayReader dayReader,
+        JointReader joint,
+        TagValues tagValues,
+        Audiences audiences,
+        Tables tables,
+        Exactness exactness) {
     /** Blocks. */
     Lifecycle lifecycle(Scope scope, Period period, List<String> cohortTags, @Nullable String by) {
         App app = scope.app();

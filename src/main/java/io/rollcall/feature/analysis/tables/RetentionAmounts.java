@@ -29,33 +29,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds to a retention table what its cohorts spent. */
 @Singleton
-final class RetentionAmounts {
+record RetentionAmounts(
+        DayIndexes indexes,
+        KeptRanges ranges,
+        JointReader joint,
+        TagValues tagValues,
+        Audiences audiences,
+        SegmentExecutor executor) {
     private static final int MAX_GROUPS = 200;
 
     /** The events whose amounts count, and their currency unless that is null. */
     record Spent(EventFilter filter, @Nullable String currency) {}
-
-    private final DayIndexes indexes;
-    private final KeptRanges ranges;
-    private final JointReader joint;
-    private final TagValues tagValues;
-    private final Audiences audiences;
-    private final SegmentExecutor executor;
-
-    RetentionAmounts(
-            DayIndexes indexes,
-            KeptRanges ranges,
-            JointReader joint,
-            TagValues tagValues,
-            Audiences audiences,
-            SegmentExecutor executor) {
-        this.indexes = indexes;
-        this.ranges = ranges;
-        this.joint = joint;
-        this.tagValues = tagValues;
-        this.audiences = audiences;
-        this.executor = executor;
-    }
 
     /** {@code cohorts} has the events that put a user in one. Blocks. */
     Retention add(

@@ -17,21 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes stickiness tables, and sums any table over segments. Every method blocks. */
 @Singleton
-final class Tables {
+record Tables(DayIndexes indexes, Counts counts, SegmentExecutor executor, Exactness exactness) {
     interface SegmentFigures {
         long[] of(int segment, UnaryOperator<Bits> audience);
-    }
-
-    private final DayIndexes indexes;
-    private final Counts counts;
-    private final SegmentExecutor executor;
-    private final Exactness exactness;
-
-    Tables(DayIndexes indexes, Counts counts, SegmentExecutor executor, Exactness exactness) {
-        this.indexes = indexes;
-        this.counts = counts;
-        this.executor = executor;
-        this.exactness = exactness;
     }
 
     Stickiness stickiness(Scope scope, @Nullable String by) {

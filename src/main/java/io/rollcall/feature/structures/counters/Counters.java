@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * by all three. Methods that return no {@link Uni} block.
  */
 @Singleton
-final class Counters implements Erasable {
+record Counters(Definitions definitions, RedisCalls calls, Idempotency idempotency) implements Erasable {
     private static final Kind<Home> KIND = new Kind<>("counter", Home.class);
     private static final Script DEFINE = Script.irreplaceable("feature/structures/counters/define.lua");
     private static final Script READ = new Script("feature/structures/counters/read.lua");
@@ -41,16 +41,6 @@ final class Counters implements Erasable {
 
     @RegisterForReflection
     record Home(int partition) {}
-
-    private final Definitions definitions;
-    private final RedisCalls calls;
-    private final Idempotency idempotency;
-
-    Counters(Definitions definitions, RedisCalls calls, Idempotency idempotency) {
-        this.definitions = definitions;
-        this.calls = calls;
-        this.idempotency = idempotency;
-    }
 
     /** If this fails halfway, the counter has a name but no state, and counts as missing until it is sent again. */
     Defined<Counter> define(String app, String name, Terms terms) {

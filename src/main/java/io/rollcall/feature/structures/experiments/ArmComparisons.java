@@ -40,7 +40,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out an experiment's results. */
 @Singleton
-final class ArmComparisons {
+record ArmComparisons(
+        Experiments experiments,
+        Enrolments enrolments,
+        DayIndexes indexes,
+        KeptRanges ranges,
+        JointReader rows,
+        TagValues tagValues,
+        Audiences audiences,
+        Bitmaps bitmaps,
+        SegmentExecutor segments,
+        Exactness exactness,
+        Clock clock) {
     private static final String USUAL_CONTROL = "control";
     /** A segment holds a day's users for each. */
     private static final int MAX_GROUPS = 200;
@@ -59,43 +70,6 @@ final class ArmComparisons {
             @Nullable UserGroups trait,
             KeptRange kept,
             Audience audience) {}
-
-    private final Experiments experiments;
-    private final Enrolments enrolments;
-    private final DayIndexes indexes;
-    private final KeptRanges ranges;
-    private final JointReader rows;
-    private final TagValues tagValues;
-    private final Audiences audiences;
-    private final Bitmaps bitmaps;
-    private final SegmentExecutor segments;
-    private final Exactness exactness;
-    private final Clock clock;
-
-    ArmComparisons(
-            Experiments experiments,
-            Enrolments enrolments,
-            DayIndexes indexes,
-            KeptRanges ranges,
-            JointReader rows,
-            TagValues tagValues,
-            Audiences audiences,
-            Bitmaps bitmaps,
-            SegmentExecutor segments,
-            Exactness exactness,
-            Clock clock) {
-        this.experiments = experiments;
-        this.enrolments = enrolments;
-        this.indexes = indexes;
-        this.ranges = ranges;
-        this.rows = rows;
-        this.tagValues = tagValues;
-        this.audiences = audiences;
-        this.bitmaps = bitmaps;
-        this.segments = segments;
-        this.exactness = exactness;
-        this.clock = clock;
-    }
 
     /** Blocks. */
     Results compare(

@@ -49,7 +49,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts users in the arms of experiments, and takes them out. An id may be a user's or a visitor's. Every method blocks. */
 @Singleton
-final class Enrolments implements Erasable, Mergeable {
+record Enrolments(
+        Experiments experiments, RedisCalls calls, Dictionary dictionary, Persons persons, Links links, Clock clock)
+        implements Erasable, Mergeable {
     private static final Script ENROL = Script.irreplaceable("feature/structures/experiments/enrol.lua");
     private static final Script ERASE = Script.irreplaceable("feature/structures/experiments/erase.lua");
     /** An arm was added after the definition was read. */
@@ -74,28 +76,6 @@ final class Enrolments implements Erasable, Mergeable {
         Call appendTo(Call call, Address user) {
             return call.arg(user.token()).arg(arm).arg(time).arg(corrects);
         }
-    }
-
-    private final Experiments experiments;
-    private final RedisCalls calls;
-    private final Dictionary dictionary;
-    private final Persons persons;
-    private final Links links;
-    private final Clock clock;
-
-    Enrolments(
-            Experiments experiments,
-            RedisCalls calls,
-            Dictionary dictionary,
-            Persons persons,
-            Links links,
-            Clock clock) {
-        this.experiments = experiments;
-        this.calls = calls;
-        this.dictionary = dictionary;
-        this.persons = persons;
-        this.links = links;
-        this.clock = clock;
     }
 
     /** A user's arm. If they have none, they get the one that was assigned elsewhere or else, if covered, one by hash. */

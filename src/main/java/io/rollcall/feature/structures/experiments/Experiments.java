@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** An app's experiments, and the bitmap of each arm. Methods that return no {@link Uni} block. */
 @Singleton
-final class Experiments implements SetSource {
+record Experiments(Definitions definitions, Bitmaps bitmaps) implements SetSource {
     private static final Kind<Design> KIND = new Kind<>("experiment", Design.class);
 
     @RegisterForReflection
@@ -37,14 +37,6 @@ final class Experiments implements SetSource {
     /** An experiment, with the number of users in each arm. */
     @RegisterForReflection
     record Enrolled(@JsonUnwrapped Experiment experiment, Map<String, Long> users) {}
-
-    private final Definitions definitions;
-    private final Bitmaps bitmaps;
-
-    Experiments(Definitions definitions, Bitmaps bitmaps) {
-        this.definitions = definitions;
-        this.bitmaps = bitmaps;
-    }
 
     Defined<Experiment> define(String app, String name, ExperimentPatch plan) {
         return definitions

@@ -11,16 +11,10 @@ import java.util.stream.IntStream;
 
 /** Works on one or more cells of one user, all at once. */
 @Singleton
-final class FieldCells {
+record FieldCells(RedisCalls calls) {
     private static final Script READ = new Script("feature/structures/fields/read.lua");
     private static final Script WRITE = Script.irreplaceable("feature/structures/fields/write.lua");
     private static final Script ERASE = Script.irreplaceable("feature/structures/fields/erase.lua");
-
-    private final RedisCalls calls;
-
-    FieldCells(RedisCalls calls) {
-        this.calls = calls;
-    }
 
     Uni<List<Long>> read(List<Cell> cells) {
         return calls.send(over(READ, cells))

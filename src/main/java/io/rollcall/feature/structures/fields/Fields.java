@@ -16,7 +16,7 @@ import java.util.List;
 
 /** The definitions of an app's fields. Methods that return no {@link Uni} block. */
 @Singleton
-final class Fields {
+record Fields(Definitions definitions) {
     /** One script reads or writes all of a user's fields, so their number bounds its time. */
     private static final Kind<Packing> KIND = new Kind<>("field", Packing.class, 128);
 
@@ -32,12 +32,6 @@ final class Fields {
                     packing.min(),
                     packing.max());
         }
-    }
-
-    private final Definitions definitions;
-
-    Fields(Definitions definitions) {
-        this.definitions = definitions;
     }
 
     /** A request that names no overflow leaves a field the one that it has. */

@@ -18,19 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All of one user's fields together. Every method blocks. */
 @Singleton
-final class UserFields implements Erasable {
-    private final Apps apps;
-    private final Fields fields;
-    private final Dictionary dictionary;
-    private final FieldCells cells;
-
-    UserFields(Apps apps, Fields fields, Dictionary dictionary, FieldCells cells) {
-        this.apps = apps;
-        this.fields = fields;
-        this.dictionary = dictionary;
-        this.cells = cells;
-    }
-
+record UserFields(Apps apps, Fields fields, Dictionary dictionary, FieldCells cells) implements Erasable {
     Map<String, Long> get(String appName, UserId user) {
         App app = apps.get(appName);
         return read(fields.all(app), dictionary.find(app, user).await().indefinitely());

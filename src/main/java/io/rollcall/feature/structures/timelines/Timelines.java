@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An app's timelines. A subject is spelled like a user, and may be one. Methods that return no {@link Uni} block. */
 @Singleton
-final class Timelines implements Erasable {
+record Timelines(Definitions definitions, RedisCalls calls, Clock clock, Limits limits) implements Erasable {
     private static final Kind<Slotting> KIND = new Kind<>("timeline", Slotting.class);
     private static final Script MARK = Script.irreplaceable("feature/structures/timelines/mark.lua");
     private static final Script CLEAR = Script.irreplaceable("feature/structures/timelines/clear.lua");
@@ -50,18 +50,6 @@ final class Timelines implements Erasable {
     /** The slot that was marked, and whether it was not before. */
     @RegisterForReflection
     record Mark(String from, String to, boolean changed) {}
-
-    private final Definitions definitions;
-    private final RedisCalls calls;
-    private final Clock clock;
-    private final Limits limits;
-
-    Timelines(Definitions definitions, RedisCalls calls, Clock clock, Limits limits) {
-        this.definitions = definitions;
-        this.calls = calls;
-        this.clock = clock;
-        this.limits = limits;
-    }
 
     Defined<Timeline> define(String app, String name, Slotting wanted) {
         return definitions
