@@ -57,7 +57,7 @@ public record Showcase(TestApp app, QuickClient client) {
     /** Creates the app with data that does not depend on today's date. */
     public Showcase fill() {
         send("PUT ", SETTINGS);
-        fillAsReleased();
+        fillAsVersion1();
         send("PUT reports/weekly", "{\"view\": \"retention\", \"query\": \"period=week\"}");
         send("POST events", """
                 [{"user": 42, "time": "2025-03-30T10:00:00.250Z", "event": "buy", "amount": "19.99", "currency": "eur", "id": "a"},
@@ -86,7 +86,7 @@ public record Showcase(TestApp app, QuickClient client) {
     }
 
     /** The same with just the features of the first release. */
-    public Showcase fillAsReleased() {
+    public Showcase fillAsVersion1() {
         send("PUT ", "{" + FIRST_SETTINGS + "}");
         send("PUT filters/seen", "{\"capacity\": 100000, \"errorRate\": 0.01}");
         send("PUT filters/vast", "{\"capacity\": 800000000, \"errorRate\": 0.01}");
@@ -151,7 +151,7 @@ public record Showcase(TestApp app, QuickClient client) {
 
     /** Each is a method, a path and perhaps a body, with blanks between. */
     public static List<String> questions(List<String> users) {
-        var questions = releasedQuestions(users);
+        var questions = questionsOfVersion1(users);
         Stream.of(
                         "reports",
                         "reports/weekly",
@@ -180,7 +180,7 @@ public record Showcase(TestApp app, QuickClient client) {
     }
 
     /** Those that the first release answers. */
-    public static List<String> releasedQuestions(List<String> users) {
+    public static List<String> questionsOfVersion1(List<String> users) {
         var questions = new ArrayList<String>();
         Stream.of(
                         "",

@@ -30,8 +30,8 @@ class RollingUpgradeIT {
     private static final int DAYS = 16;
     private static final int HOT_DAYS = 12;
 
-    /** The released build is sent nothing later than this many days ago. */
-    private static final int LAST_RELEASED_AGO = 3;
+    /** The earlier build is sent nothing later than this many days ago. */
+    private static final int LAST_EARLIER_AGO = 3;
 
     private final Deployment deployment = new Deployment();
     private final Service current = deployment.current();
@@ -40,7 +40,7 @@ class RollingUpgradeIT {
     private final SeededEvents log = new SeededEvents(Long.getLong("fuzz.seed", 1));
     private final List<Event> held = new ArrayList<>();
     private int version;
-    private Service released;
+    private Service earlier;
 
     @AfterEach
     void stop() {
@@ -51,19 +51,19 @@ class RollingUpgradeIT {
     @ValueSource(ints = {2, 1})
     void nothingIsLostOrMisread(int from) {
         version = from;
-        released = deployment.ofVersion(version);
-        storeWithTheReleasedBuild();
-        var newcomers = new Newcomers(club, released);
+        earlier = deployment.ofVersion(version);
+        storeWithTheEarlierBuild();
+        var newcomers = new Newcomers(club, earlier);
         current.start();
-        Machine.await("both on the roster", () -> instances(current) == 2 && instances(released) == 2);
-        newcomers.sendTo(released, current);
+        Machine.await("both on the roster", () -> instances(current) == 2 && instances(earlier) == 2);
+        newcomers.sendTo(earlier, current);
 
         newInstanceHoldsEventsAndServesTheRest();
-        newInstanceRefusesWhatTheReleasedOneWouldMisread();
-        var backup = releasedInstanceWorksAsBefore();
+        newInstanceRefusesWhatTheEarlierOneWouldMisread();
+        var backup = earlierInstanceWorksAsBefore();
 
         newcomers.sendTo(current);
-        released.stop();
+        earlier.stop();
         newInstanceCatchesUp();
         int visited = newcomers.stop();
         Deployment.awaitExact(current);
@@ -76,28 +76,28 @@ class RollingUpgradeIT {
         ok(copy.request().contentType(ContentType.BINARY).body(backup).put("backup"));
         assertEquals(version == 1 ? 409 : 200, copy.get(twoTagsFrom(DAYS)).statusCode());
         if (version == 1) {
-            twoTagsWorkFromTheFirstDayThatTheReleasedBuildDidNotStore(shop.on(current));
+            twoTagsWorkFromTheFirstDayThatTheEarlierBuildDidNotStore(shop.on(current));
         }
 
-        assertNotEquals(0, released.launch().awaitExit(), released::log);
-        assertTrue(released.log().contains("Redis_holds_format_3"), released::log);
+        assertNotEquals(0, earlier.launch().awaitExit(), earlier::log);
+        assertTrue(earlier.log().contains("Redis_holds_format_3"), earlier::log);
         Deployment.awaitExact(current);
         log.check(QuickClient.of(shop, current), DAYS);
     }
 
-    private void storeWithTheReleasedBuild() {
-        Deployment.awaitExact(released.start());
+    private void storeWithTheEarlierBuild() {
+        Deployment.awaitExact(earlier.start());
         assertEquals(
                 201,
-                shop.on(released)
+                shop.on(earlier)
                         .put("", SeededEvents.settings(", \"hotDays\": " + HOT_DAYS))
                         .statusCode());
-        assertEquals(201, club.on(released).put("", SeededEvents.settings("")).statusCode());
-        ok(shop.on(released).post("events", log.add(log.next(600, DAYS - 1, LAST_RELEASED_AGO))));
-        ok(club.on(released).post("blacklist", Map.of("user", Newcomers.BANNED)));
+        assertEquals(201, club.on(earlier).put("", SeededEvents.settings("")).statusCode());
+        ok(shop.on(earlier).post("events", log.add(log.next(600, DAYS - 1, LAST_EARLIER_AGO))));
+        ok(club.on(earlier).post("blacklist", Map.of("user", Newcomers.BANNED)));
         Machine.await(
                 "the ban",
-                () -> !answer(club, released, "GET access?user=" + Newcomers.BANNED)
+                () -> !answer(club, earlier, "GET access?user=" + Newcomers.BANNED)
                         .required("allowed")
                         .asBoolean());
         deployment.awaitGoneBefore(shop, TODAY.minusDays(HOT_DAYS - 1));
@@ -116,8 +116,8 @@ class RollingUpgradeIT {
         ok(club.on(current).post("blacklist", Map.of("user", "eve")));
         answer(club, current, "PUT flags/member/users/bob");
         answer(club, current, "PUT flags/member/users/ada");
-        answer(club, released, "PUT flags/member/users/bob");
-        for (var service : List.of(current, released)) {
+        answer(club, earlier, "PUT flags/member/users/bob");
+        for (var service : List.of(current, earlier)) {
             // Two members, and not three: both builds give a user the same position.
             assertEquals(2, club.on(service).count("flags/member"));
             Machine.await(
@@ -128,7 +128,7 @@ class RollingUpgradeIT {
         }
     }
 
-    private void newInstanceRefusesWhatTheReleasedOneWouldMisread() {
+    private void newInstanceRefusesWhatTheEarlierOneWouldMisread() {
         var app = shop.on(current);
         assertProblem(app.request().body("user,time\nada," + TODAY + "\n").post("imports"), 503);
         assertProblem(
@@ -145,10 +145,10 @@ class RollingUpgradeIT {
     }
 
     /** Returns its backup. The erased user also has events that the new instance holds. */
-    private byte[] releasedInstanceWorksAsBefore() {
-        var app = shop.on(released);
-        ok(app.post("events", log.add(log.next(200, HOT_DAYS - 1, LAST_RELEASED_AGO))));
-        log.check(QuickClient.of(shop, released), DAYS);
+    private byte[] earlierInstanceWorksAsBefore() {
+        var app = shop.on(earlier);
+        ok(app.post("events", log.add(log.next(200, HOT_DAYS - 1, LAST_EARLIER_AGO))));
+        log.check(QuickClient.of(shop, earlier), DAYS);
         var backup = ok(app.get("backup")).asByteArray();
 
         var erased = log.busiest(".{36}");
@@ -156,7 +156,7 @@ class RollingUpgradeIT {
         log.remove(event -> event.user().equals(erased));
         assertTrue(held.removeIf(event -> event.user().equals(erased)));
 
-        log.check(QuickClient.of(shop, released), DAYS);
+        log.check(QuickClient.of(shop, earlier), DAYS);
         return backup;
     }
 
@@ -169,14 +169,14 @@ class RollingUpgradeIT {
         log.check(app, DAYS);
     }
 
-    private void twoTagsWorkFromTheFirstDayThatTheReleasedBuildDidNotStore(TestApp app) {
-        var first = TODAY.minusDays(LAST_RELEASED_AGO - 1);
+    private void twoTagsWorkFromTheFirstDayThatTheEarlierBuildDidNotStore(TestApp app) {
+        var first = TODAY.minusDays(LAST_EARLIER_AGO - 1);
         assertProblem(app.get(twoTagsFrom(DAYS)), 409, first.toString());
-        assertProblem(app.get(twoTagsFrom(LAST_RELEASED_AGO)), 409, first.toString());
+        assertProblem(app.get(twoTagsFrom(LAST_EARLIER_AGO)), 409, first.toString());
         assertProblem(app.get("mau?by=os,country"), 409, first.toString());
 
         var both = Choice.tag("os", "ios").and(Choice.tag("country", "DE"));
-        assertEquals(log.users(both, first, TODAY).size(), app.count(twoTagsFrom(LAST_RELEASED_AGO - 1)));
+        assertEquals(log.users(both, first, TODAY).size(), app.count(twoTagsFrom(LAST_EARLIER_AGO - 1)));
         log.checkSplit(QuickClient.of(app, current), Choice.tag("os", "ios"), "country", first);
     }
 

@@ -71,13 +71,13 @@ class UpgradeIT {
     }
 
     @BeforeAll
-    void storeWithTheReleasedBuildAndUpgrade() {
-        var released = Deployment.awaitExact(deployment.ofVersion(version()).start());
-        service = released;
-        promises = ApiPromises.of(released);
+    void storeWithTheEarlierBuildAndUpgrade() {
+        var earlier = Deployment.awaitExact(deployment.ofVersion(version()).start());
+        service = earlier;
+        promises = ApiPromises.of(earlier);
         ok(app("default").post("events", "{\"user\": \"ada\"}"));
-        showcase("hot").fillAsReleased().arrive("42");
-        showcase("archived").fillAsReleased();
+        showcase("hot").fillAsVersion1().arrive("42");
+        showcase("archived").fillAsVersion1();
         ok(app("archived").put("", "{\"hotDays\": 62}"));
         store("expired", expired, ", \"keepDays\": " + KEPT_DAYS, KEPT_DAYS + 4);
         store("sampled", sampled, "", DAYS);
@@ -100,9 +100,9 @@ class UpgradeIT {
         deployment.redis.call("CONFIG", "SET", "maxmemory", "1");
         var backlog = backlogged.add(backlogged.next(300, DAYS - 1, 0));
         assertEquals(202, app("backlogged").post("events", backlog).statusCode());
-        released.stop();
+        earlier.stop();
         deployment.redis.call("CONFIG", "SET", "maxmemory", "0");
-        service = deployment.current().dataDir(released.dataDir());
+        service = deployment.current().dataDir(earlier.dataDir());
         Deployment.awaitConverted(Deployment.awaitExact(service.start()));
     }
 
@@ -146,13 +146,13 @@ class UpgradeIT {
     }
 
     @Test
-    void backlogOfTheReleasedJournalIsCounted() {
+    void backlogOfTheEarlierJournalIsCounted() {
         backlogged.check(client("backlogged"), DAYS);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"hot", "archived", "expired"})
-    void releasedBackupGivesTheSameAnswers(String name) {
+    void earlierBackupGivesTheSameAnswers(String name) {
         var copy = name + "-restored";
 
         ok(app(copy)
@@ -202,7 +202,7 @@ class UpgradeIT {
     }
 
     @Test
-    void nothingThatTheReleasedOpenApiDocumentDescribesIsLost() {
+    void nothingThatTheEarlierOpenApiDocumentDescribesIsLost() {
         assertTrue(
                 promises.contains("get /v1/apps/{app}/series 200 application/json .points[] .count"),
                 promises::toString);
@@ -220,7 +220,7 @@ class UpgradeIT {
 
     private static List<String> questions(String name) {
         if (!name.equals("expired")) {
-            return Showcase.releasedQuestions(Showcase.USERS);
+            return Showcase.questionsOfVersion1(Showcase.USERS);
         }
         var range = "from=" + TODAY.minusDays(KEPT_DAYS - 2);
         return List.of(

@@ -157,7 +157,7 @@ public final class DayUpgrade {
 
     private void convert(App app) {
         // A failover may take converted slices back, and their old keys and files must then stay.
-        Runnable continuity = calls.continuity();
+        Runnable sameRedis = calls.failoverCheck();
         Map<Integer, List<Integer>> segments =
                 bitmaps.segments(app).stream().collect(Collectors.groupingBy(Position::partitionOf));
         Set<String> activities = new HashSet<>();
@@ -166,9 +166,9 @@ public final class DayUpgrade {
             activities.addAll(partition.days().keySet());
             for (int segment : own) {
                 partition.lastExpired().ifPresent(last -> calls.await(new SliceId(app, last, segment).notingExpiry()));
-                partition.allDays().forEach(day -> convert(partition, new SliceId(app, day, segment), continuity));
+                partition.allDays().forEach(day -> convert(partition, new SliceId(app, day, segment), sameRedis));
             }
-            continuity.run();
+            sameRedis.run();
             version1.removeIndex(partition, own);
         });
         // A name stays known even if all its users have been erased.
@@ -179,15 +179,15 @@ public final class DayUpgrade {
                         .distinct()
                         .toList());
         calls.awaitReplicas();
-        continuity.run();
+        sameRedis.run();
         version1.removeFiles(app, activities);
     }
 
-    private void convert(Version1Partition partition, SliceId id, Runnable continuity) {
+    private void convert(Version1Partition partition, SliceId id, Runnable sameRedis) {
         if (stopping) {
             throw new CancellationException("the service is stopping");
         }
-        DayBuffer buffer = loaders.bufferForMoving(id.app(), continuity);
+        DayBuffer buffer = loaders.bufferForMoving(id.app(), sameRedis);
         Union covered = new Union();
         boolean archived = version1.rows(partition, id.day(), id.segment(), row -> {
             covered.add(row.users());
@@ -202,7 +202,7 @@ public final class DayUpgrade {
                     false);
         }
         buffer.flush();
-        continuity.run();
+        sameRedis.run();
         version1.remove(partition, id.day(), id.segment());
         if (archived) {
             archiver.move(id, () -> {});

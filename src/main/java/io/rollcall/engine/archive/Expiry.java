@@ -49,7 +49,7 @@ final class Expiry {
     /** Blocks, and is for the holder of the lease. Returns false if the slice changed meanwhile, and so stays for now. */
     boolean expire(SliceId id, Runnable checkpoint) {
         checkpoint.run();
-        Runnable continuity = calls.continuity();
+        Runnable sameRedis = calls.failoverCheck();
         Slice slice = reader.read(id, Wanted.ALL_ROWS);
         SliceId seen = new SliceId(id.app(), Days.BEFORE_ALL, id.segment());
         // With their imports' ids, the rows of different days would never be found to repeat each other.
@@ -58,12 +58,12 @@ final class Expiry {
                 : combination.from(null).kept(false));
         for (Piece piece : slice.pieces()) {
             checkpoint.run();
-            continuity.run();
+            sameRedis.run();
             writes.putBack(seen, anonymous.apply(piece), slice.head().flags() & SegmentDays.SINGLE_TAGS, false);
             compactor.wrote(seen, true);
         }
         checkpoint.run();
-        continuity.run();
+        sameRedis.run();
         boolean expired = calls.await(id.call(EXPIRE).arg(slice.head().stamp())).toBoolean();
         slice.head().archived().ifPresent(location -> archiver.noteLitter(id.app()));
         return expired;

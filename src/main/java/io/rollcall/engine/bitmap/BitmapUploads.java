@@ -42,7 +42,7 @@ public final class BitmapUploads {
 
     /** Adds a body's users to a bitmap that is not a day, waits for a replica, and returns their number. Blocks. */
     public long merge(App app, Bitmap into, BitmapBody body) {
-        Runnable continuity = calls.continuity();
+        Runnable sameRedis = calls.failoverCheck();
         List<UserId> lookups = new ArrayList<>();
         long users = body.read(app, (bits, segment) -> merge(app, into, segment, bits), user -> {
             lookups.add(user);
@@ -52,7 +52,7 @@ public final class BitmapUploads {
             }
         });
         add(app, into, lookups);
-        continuity.run();
+        sameRedis.run();
         return users;
     }
 

@@ -107,7 +107,7 @@ public final class Compactor {
      * @param quiet whether writes have stopped, so that a shorter tail is worth packing the whole slice again
      */
     public void compact(SliceId id, boolean quiet) {
-        Runnable continuity = calls.continuity();
+        Runnable sameRedis = calls.failoverCheck();
         SliceHead head = reader.head(id);
         List<String> blocks = head.fields().stream()
                 .filter(field -> !SliceHead.isCrowd(field))
@@ -136,11 +136,11 @@ public final class Compactor {
             return;
         }
         repack(pieces, crowds::contains, (packed, flags) -> {
-            continuity.run();
+            sameRedis.run();
             writes.putBack(id, packed, flags, all);
         });
         for (List<String> some : ListUtils.partition(chosen, FIELDS_AT_ONCE)) {
-            continuity.run();
+            sameRedis.run();
             calls.await(Call.of(Command.HDEL, id.eventsKey()).args(some).bulk());
         }
     }

@@ -149,8 +149,8 @@ public final class DayIndexes {
             for (int i = 0; i < hash.size(); i += 2) {
                 fields.put(hash.get(i).toString(), hash.get(i + 1));
             }
-            String edition = text(fields.remove("edition"));
-            String moves = text(fields.remove("moves"));
+            String removalStamp = text(fields.remove("edition"));
+            String layoutStamp = text(fields.remove("moves"));
             Response expired = fields.remove("expired");
             lastExpired = Math.max(lastExpired, expired == null ? 0 : expired.toInteger());
             int from = DayNumbers.of(range.first());
@@ -158,7 +158,7 @@ public final class DayIndexes {
             StringBuilder entries = new StringBuilder();
             fields.subMap("" + from / 100, true, "" + to / 100, true)
                     .forEach((month, stored) -> SegmentDays.append(entries, month, stored.toString(), from, to));
-            SegmentDays days = new SegmentDays(entries.toString(), edition, moves);
+            SegmentDays days = new SegmentDays(entries.toString(), removalStamp, layoutStamp);
             fields.remove(EXPIRED_MONTH);
             if (!fields.isEmpty()) {
                 note(fields.firstEntry());

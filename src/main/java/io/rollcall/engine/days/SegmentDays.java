@@ -12,10 +12,10 @@ import org.apache.commons.codec.digest.DigestUtils;
  * the text that Redis gave, since a question holds one of these for every segment.
  *
  * @param entries for each day, in order: {@code 20261225}, a letter of flags, and the stamp
- * @param edition changes when users are removed; all other changes only add some
- * @param moves changes when a key stops holding what it held
+ * @param removalStamp the field {@code edition}, which changes when users are removed; all other changes only add some
+ * @param layoutStamp the field {@code moves}, which changes when a key stops holding what it held
  */
-public record SegmentDays(String entries, String edition, String moves) {
+public record SegmentDays(String entries, String removalStamp, String layoutStamp) {
     public static final int IN_REDIS = 1;
 
     /** Redis holds some event with a name or a tag, or of an import. */
@@ -79,12 +79,12 @@ public record SegmentDays(String entries, String edition, String moves) {
     }
 
     public SegmentDays run(int from, int to) {
-        return new SegmentDays(entries.substring(from * ENTRY_LENGTH, to * ENTRY_LENGTH), edition, moves);
+        return new SegmentDays(entries.substring(from * ENTRY_LENGTH, to * ENTRY_LENGTH), removalStamp, layoutStamp);
     }
 
     /** Those of the days that some earlier entries lack, or have with another stamp. */
     public SegmentDays changedSince(String earlier) {
-        SegmentDays before = new SegmentDays(earlier, edition, moves);
+        SegmentDays before = new SegmentDays(earlier, removalStamp, layoutStamp);
         StringBuilder changed = new StringBuilder();
         for (int n = 0; n < size(); n++) {
             int at = n * ENTRY_LENGTH;
@@ -95,12 +95,12 @@ public record SegmentDays(String entries, String edition, String moves) {
                 changed.append(entries, at, at + ENTRY_LENGTH);
             }
         }
-        return new SegmentDays(changed.toString(), edition, moves);
+        return new SegmentDays(changed.toString(), removalStamp, layoutStamp);
     }
 
     /** Differs whenever the users of these days do. */
     public String version() {
-        return DigestUtils.md5Hex(edition + entries);
+        return DigestUtils.md5Hex(removalStamp + entries);
     }
 
     private int flags(int n) {

@@ -67,7 +67,7 @@ final class SliceFetch {
                                     DayIndex.key(head.id().app(), head.id().segment()))
                             .arg("moves"),
                     0,
-                    moves -> head.moves().equals(moves == null ? "" : moves.toString()));
+                    layoutStamp -> head.layoutStamp().equals(layoutStamp == null ? "" : layoutStamp.toString()));
         }
         wave = send();
     }

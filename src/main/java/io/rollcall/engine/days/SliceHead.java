@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a slice consisted of at one moment, as {@code engine/days/heads.lua} tells it.
  *
- * @param moves that of the segment's index
+ * @param layoutStamp that of the segment's index
  * @param only the combination that stands for everyone whom Redis holds, unless the slice has rows and those were asked for
  * @param few those users, if they are a set and no bitmap
  * @param bitmapBytes the length of their bitmap otherwise
@@ -26,7 +26,7 @@ public record SliceHead(
         SliceId id,
         int flags,
         String stamp,
-        String moves,
+        String layoutStamp,
         Optional<ArchivedSlice> archived,
         @Nullable Combination only,
         Bits few,
@@ -36,7 +36,7 @@ public record SliceHead(
     private static final char CROWD = 'c';
     private static final int MAX_HELD_BYTES = 12 << 20;
 
-    static SliceHead parse(SliceId id, String moves, Response reply) {
+    static SliceHead parse(SliceId id, String layoutStamp, Response reply) {
         Response location = reply.get(2);
         Response only = reply.get(3);
         Response users = reply.get(4);
@@ -45,7 +45,7 @@ public record SliceHead(
                 id,
                 reply.get(0).toInteger(),
                 reply.get(1).toString(),
-                moves,
+                layoutStamp,
                 location == null ? Optional.empty() : Optional.of(ArchivedSlice.parse(location.toString())),
                 only == null ? null : Combination.parse(only.toString()),
                 users == null || dense ? Bits.empty() : Bitmaps.offsets(users.toString()),
@@ -84,7 +84,7 @@ public record SliceHead(
 
     /** The same with only some of its fields, and nothing in the archive. */
     SliceHead inRedis(List<String> some) {
-        return new SliceHead(id, flags, stamp, moves, Optional.empty(), only, few, bitmapBytes, some, List.of());
+        return new SliceHead(id, flags, stamp, layoutStamp, Optional.empty(), only, few, bitmapBytes, some, List.of());
     }
 
     /** Whether a reader must take it in parts. Crowds do not count, since they can be held in a byte for each user. */

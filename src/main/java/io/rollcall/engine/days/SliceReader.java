@@ -177,10 +177,11 @@ public final class SliceReader {
                 throw DayIndex.gone(
                         needed, DayNumbers.day(reply.get(1).toInteger()).plusDays(1));
             }
-            String moves = reply.get(0) == null ? "" : reply.get(0).toString();
+            String layoutStamp = reply.get(0) == null ? "" : reply.get(0).toString();
             List<SliceHead> heads = new ArrayList<>();
             for (int i = 2; i < reply.size(); i++) {
-                heads.add(SliceHead.parse(new SliceId(app, days.get(done + i - 2), segment), moves, reply.get(i)));
+                heads.add(
+                        SliceHead.parse(new SliceId(app, days.get(done + i - 2), segment), layoutStamp, reply.get(i)));
             }
             return heads;
         }

@@ -86,6 +86,6 @@ public final class LinkRemovals {
                 .values()
                 .forEach(position -> freed.computeIfAbsent(position.segment(), segment -> new Union())
                         .add(position.offset()));
-        freed.forEach((segment, offsets) -> backlog.mark(app, segment, offsets.bits(), false));
+        freed.forEach((segment, offsets) -> backlog.setMerged(app, segment, offsets.bits(), false));
     }
 }

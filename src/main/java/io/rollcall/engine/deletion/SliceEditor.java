@@ -84,17 +84,17 @@ public final class SliceEditor {
 
     /** False if the slice's layout changed meanwhile. The same holds below. */
     private boolean editRedis(SliceId id, Edit edit) {
-        Runnable continuity = calls.continuity();
+        Runnable sameRedis = calls.failoverCheck();
         Slice slice = reader.read(id, Wanted.ALL_ROWS.inRedis());
         for (Slice part : slice.parts()) {
-            if (!editPart(part, edit, continuity)) {
+            if (!editPart(part, edit, sameRedis)) {
                 return false;
             }
         }
         return slice.head().only() != null || !slice.head().has(SegmentDays.IN_REDIS) || reconcile(id, edit);
     }
 
-    private boolean editPart(Slice slice, Edit edit, Runnable continuity) {
+    private boolean editPart(Slice slice, Edit edit, Runnable sameRedis) {
         SliceId id = slice.head().id();
         edit.before().accept(slice.head(), slice.inRedis().values());
         for (Map.Entry<String, Piece> stored : slice.inRedis().entrySet()) {
@@ -108,11 +108,11 @@ public final class SliceEditor {
                     && ((Crowd) left.get(0)).combination().equals(was.combination())) {
                 leaving = leaving.minus(left.get(0).users());
             } else {
-                continuity.run();
+                sameRedis.run();
                 writes.putBack(id, left, 0, false);
                 compactor.wrote(id, true);
             }
-            continuity.run();
+            sameRedis.run();
             if (!subtract(slice.head(), stored.getKey(), leaving, edit)) {
                 return false;
             }
@@ -155,7 +155,8 @@ public final class SliceEditor {
     }
 
     private boolean subtract(SliceHead head, String field, Bits users, Edit edit) {
-        Call call = Payload.append(head.id().call(SUBTRACT).arg(head.moves()).arg(field), users);
+        Call call =
+                Payload.append(head.id().call(SUBTRACT).arg(head.layoutStamp()).arg(field), users);
         return calls.await(edit.irreplaceable() ? call.irreplaceable() : call).toBoolean();
     }
 }

@@ -86,7 +86,7 @@ final class JournalJobs {
     void start(@Observes StartupEvent start) {
         replay.inherit(checkpoint.position());
         // The roster says whether this instance may write yet.
-        quietly(() -> roster.report(false, topology.lineage(), counters.pending()));
+        quietly(() -> roster.report(false, topology.mastersId(), counters.pending()));
         // With no backlog this is a few round trips, so the first event gets 200. A backlog must not delay the start.
         if (counters.pending() < SMALL_BACKLOG) {
             CompletableFuture.runAsync(() -> quietly(replay::catchUp), threads)
@@ -133,7 +133,7 @@ final class JournalJobs {
 
     private void beat(boolean starting) {
         long disruptions = topology.disruptions();
-        String lineage = topology.lineage();
+        String mastersId = topology.mastersId();
         // Side by side, since each may wait behind a round of events, and a late report makes counts inexact.
         var compared = loss.compare();
         checkMarks();
@@ -146,7 +146,7 @@ final class JournalJobs {
                     () -> LOG.info("Redis takes events again, and has all that the journal holds"));
         }
         boolean drained = exactness.drained() && looked && disruptions == topology.disruptions();
-        Roster.View view = roster.report(drained, lineage, counters.pending());
+        Roster.View view = roster.report(drained, mastersId, counters.pending());
         if (looked) {
             exactness.checked(disruptions, view, starting);
         }

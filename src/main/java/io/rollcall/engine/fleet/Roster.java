@@ -102,9 +102,9 @@ public final class Roster {
         read("");
     }
 
-    /** @param lineage that of the servers in which this instance has checked its marks */
-    View report(boolean drained, String lineage, long backlog) {
-        return read((drained ? lineage : "behind") + " " + backlog + " " + HostName.getHostName() + " "
+    /** @param mastersId that of the servers in which this instance has checked its marks */
+    View report(boolean drained, String mastersId, long backlog) {
+        return read((drained ? mastersId : "behind") + " " + backlog + " " + HostName.getHostName() + " "
                 + StoreVersion.CURRENT);
     }
 
@@ -140,7 +140,7 @@ public final class Roster {
                     pairs.get(i).toString(),
                     words[3],
                     Long.parseLong(words[0]),
-                    words[1].equals(topology.lineage()),
+                    words[1].equals(topology.mastersId()),
                     Long.parseLong(words[2]),
                     words.length > 4 ? Integer.parseInt(words[4]) : 0));
         }

@@ -99,7 +99,7 @@ final class Mover {
     private final class Pass {
         private final App app;
         private final Leases.Lease lease;
-        private final Runnable continuity = calls.continuity();
+        private final Runnable sameRedis = calls.failoverCheck();
         private final SortedMap<Integer, Moves> bySegment = new TreeMap<>();
 
         Pass(App app, Leases.Lease lease) {
@@ -119,8 +119,8 @@ final class Mover {
             place(idsOf(strays));
 
             backlog.begin(app, bySegment.keySet());
-            continuity.run();
-            fresh.forEach((segment, offsets) -> backlog.mark(app, segment, offsets, true));
+            sameRedis.run();
+            fresh.forEach((segment, offsets) -> backlog.setMerged(app, segment, offsets, true));
             if (!merges.isEmpty()) {
                 mergeables.forEach(mergeable -> mergeable.merge(app, merges));
             }
@@ -163,7 +163,7 @@ final class Mover {
                                 stray.offset() == MergeBacklog.Stray.ANY
                                         ? slices.read(stray.slice(), Wanted.EVERYONE)
                                                 .users()
-                                                .and(backlog.marked(app, segment))
+                                                .and(backlog.merged(app, segment))
                                         : Bits.of(stray.offset()));
             }
             List<UserId> ids = new ArrayList<>();
@@ -204,13 +204,13 @@ final class Mover {
                 if (lease.isWanted()) {
                     throw new Busy("a deletion or a backup is waiting");
                 }
-                sliceMover.move(new SliceId(app, day, segment), moves, continuity);
+                sliceMover.move(new SliceId(app, day, segment), moves, sameRedis);
             }
         }
 
         private void requireSameRedis() {
             lease.requireUnbroken();
-            continuity.run();
+            sameRedis.run();
         }
     }
 }

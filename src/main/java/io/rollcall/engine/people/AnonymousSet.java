@@ -33,7 +33,7 @@ final class AnonymousSet implements ComputedSet {
             Bits visitors = Bits.fromRedis(dictionary.anonymous(app, segment));
             return visitors.isEmpty()
                     ? visitors
-                    : visitors.minus(backlog.marked(app, segment)).and(active.apply(segment));
+                    : visitors.minus(backlog.merged(app, segment)).and(active.apply(segment));
         };
     }
 }

@@ -45,7 +45,7 @@ public final class MergeBacklog {
     private static final Script BEGIN = new Script("engine/people/begin.lua");
     private static final Script DEQUEUE = new Script("engine/people/dequeue.lua");
     private static final Script DROP_STRAYS = new Script("engine/people/drop-strays.lua");
-    private static final Script MARK = new Script("engine/people/mark.lua");
+    private static final Script SET_MERGED = new Script("engine/people/set-merged.lua");
     private static final int PAGE = 1024;
     private static final Duration MAX_SETTLING = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofMillis(20);
@@ -209,10 +209,11 @@ public final class MergeBacklog {
     }
 
     /** Notes that some positions are those of linked ids, or no longer. */
-    public void mark(App app, int segment, Bits offsets, boolean merged) {
+    public void setMerged(App app, int segment, Bits offsets, boolean merged) {
         for (List<Integer> some : ListUtils.partition(offsets.stream().boxed().toList(), PAGE)) {
-            Call call = MARK.on(Position.partitionOf(segment))
-                    .arg(merged(app, segment))
+            Call call = SET_MERGED
+                    .on(Position.partitionOf(segment))
+                    .arg(mergedKey(app, segment))
                     .arg(merged ? 1 : 0);
             some.forEach(call::arg);
             calls.await(call.bulk());
@@ -220,8 +221,9 @@ public final class MergeBacklog {
     }
 
     /** The positions of a segment's linked ids. */
-    public Bits marked(App app, int segment) {
-        Response bitmap = calls.await(Call.of(Command.GET, merged(app, segment)).bulk());
+    public Bits merged(App app, int segment) {
+        Response bitmap =
+                calls.await(Call.of(Command.GET, mergedKey(app, segment)).bulk());
         return bitmap == null ? Bits.empty() : Bits.fromRedis(bitmap.toBytes());
     }
 
@@ -229,7 +231,7 @@ public final class MergeBacklog {
         queued.remove(deleted.app().incarnation());
     }
 
-    private static String merged(App app, int segment) {
+    private static String mergedKey(App app, int segment) {
         return app.prefix(Position.partitionOf(segment)) + "merged:" + segment;
     }
 

@@ -64,9 +64,9 @@ final class RedisBitmaps {
     }
 
     boolean moved(DayIndex index, int segment) {
-        Response moves = calls.await(
+        Response layoutStamp = calls.await(
                 Call.of(Command.HGET, DayIndex.key(index.app(), segment)).arg("moves"));
-        return !index.of(segment).moves().equals(moves == null ? "" : moves.toString());
+        return !index.of(segment).layoutStamp().equals(layoutStamp == null ? "" : layoutStamp.toString());
     }
 
     /** The users who were active on any day of the index. */
@@ -179,7 +179,7 @@ final class RedisBitmaps {
         return script.on(partition)
                 .arg(index.app().prefix(partition))
                 .arg(DayIndex.key(index.app(), segment))
-                .arg(index.of(segment).moves())
+                .arg(index.of(segment).layoutStamp())
                 .bulk();
     }
 }

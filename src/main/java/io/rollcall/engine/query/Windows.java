@@ -60,13 +60,13 @@ public final class Windows {
     /**
      * A window as Redis has it.
      *
-     * @param lineage that of the servers from which its days were read; after a failover it may hold users who were lost
+     * @param mastersId that of the servers from which its days were read; after a failover it may hold users who were lost
      */
-    private record Stored(String name, long count, String lineage, String entries) {
+    private record Stored(String name, long count, String mastersId, String entries) {
         static final Stored NONE = new Stored("", 0, "", "");
 
         String text() {
-            return count + " " + lineage + " " + entries;
+            return count + " " + mastersId + " " + entries;
         }
     }
 
@@ -138,7 +138,7 @@ public final class Windows {
                 bitmaps.segments(app),
                 partition -> CURRENT.on(partition)
                         .arg(name)
-                        .arg(topology.lineage())
+                        .arg(topology.mastersId())
                         .arg(DayNumbers.of(window.first()))
                         .arg(DayNumbers.of(window.last()))
                         .arg(DayNumbers.of(Collections.min(List.of(today, window.last()))))
@@ -209,11 +209,11 @@ public final class Windows {
 
     private long tryUpdate(DayIndex index, int segment, Days range, Duration kept) {
         String name = name(index.filter(), range);
-        String lineage = topology.lineage();
+        String mastersId = topology.mastersId();
         SegmentDays all = index.of(segment).within(range);
-        Stored stored = stored(index, segment, name, lineage);
+        Stored stored = stored(index, segment, name, mastersId);
         if (stored.equals(Stored.NONE) && range.first().equals(Days.BEFORE_ALL)) {
-            stored = longestWithin(index, segment, name, lineage);
+            stored = longestWithin(index, segment, name, mastersId);
         }
         List<LocalDate> changed = all.changedSince(stored.entries()).days();
         if (stored.entries().equals(all.entries()) && stored.name().equals(name)) {
@@ -238,19 +238,19 @@ public final class Windows {
                 Call call = UPDATE.on(partition)
                         .arg(index.app().prefix(partition))
                         .arg(segment)
-                        .arg(all.edition())
-                        .arg(all.moves())
+                        .arg(all.removalStamp())
+                        .arg(all.layoutStamp())
                         .arg(name)
                         .arg(stored.name())
                         .arg(stored.text())
-                        .arg(lineage + " " + entries)
+                        .arg(mastersId + " " + entries)
                         .arg(kept.toMillis());
                 DayUnion added = new DayUnion(groups.get(group), whole ? days.rest() : Bits.empty(), false);
                 long count = calls.await(added.appendTo(call)).toLong();
                 if (count < 0) {
                     return count;
                 }
-                stored = new Stored(name, count, lineage, entries);
+                stored = new Stored(name, count, mastersId, entries);
             }
         }
         return stored.count();
@@ -260,23 +260,23 @@ public final class Windows {
         return days.keys().isEmpty() && !days.archived() && days.rest().count() < MIN_USERS;
     }
 
-    private Stored stored(DayIndex index, int segment, String name, String lineage) {
+    private Stored stored(DayIndex index, int segment, String name, String mastersId) {
         Response text = calls.await(
                 Call.of(Command.HGET, registry(index, segment)).arg(name).bulk());
         String[] words = text == null ? null : text.toString().split(" ", -1);
-        return words == null || !words[1].equals(lineage)
+        return words == null || !words[1].equals(mastersId)
                 ? Stored.NONE
-                : new Stored(name, Long.parseLong(words[0]), lineage, words[2]);
+                : new Stored(name, Long.parseLong(words[0]), mastersId, words[2]);
     }
 
     /** The window to start another from: of those that begin on the same day and end earlier, the one that ends last. */
-    private Stored longestWithin(DayIndex index, int segment, String name, String lineage) {
+    private Stored longestWithin(DayIndex index, int segment, String name, String mastersId) {
         String start = name.substring(0, name.lastIndexOf('-'));
         return calls.await(Call.of(Command.HKEYS, registry(index, segment)).bulk()).stream()
                 .map(Response::toString)
                 .filter(other -> other.startsWith(start) && other.compareTo(name) < 0)
                 .max(Comparator.naturalOrder())
-                .map(other -> stored(index, segment, other, lineage))
+                .map(other -> stored(index, segment, other, mastersId))
                 .orElse(Stored.NONE);
     }
 

@@ -34,7 +34,7 @@ public final class DayBuffer {
     private final RedisCalls calls;
     private final Vocabulary vocabulary;
     private final Compactor compactor;
-    private final Runnable continuity;
+    private final Runnable sameRedis;
     private final int maxCombinations;
     private final boolean moving;
 
@@ -50,7 +50,7 @@ public final class DayBuffer {
             Vocabulary vocabulary,
             Compactor compactor,
             KeptCompactor keeping,
-            Runnable continuity,
+            Runnable sameRedis,
             int maxCombinations,
             boolean moving) {
         this.app = app;
@@ -58,7 +58,7 @@ public final class DayBuffer {
         this.calls = calls;
         this.vocabulary = vocabulary;
         this.compactor = compactor;
-        this.continuity = continuity;
+        this.sameRedis = sameRedis;
         this.maxCombinations = maxCombinations;
         this.moving = moving;
         kept = keeping.buffer(app, write -> queue(List.of(write.call().irreplaceable())));
@@ -112,7 +112,7 @@ public final class DayBuffer {
     public void finish() {
         flush();
         calls.awaitReplicas();
-        continuity.run();
+        sameRedis.run();
     }
 
     private void flushIfFull() {
@@ -141,7 +141,7 @@ public final class DayBuffer {
     }
 
     private void send() {
-        continuity.run();
+        sameRedis.run();
         calls.awaitAll(waiting);
         waiting.clear();
     }

@@ -83,12 +83,12 @@ public final class Loaders {
     }
 
     private DayBuffer buffer(App app, Runnable check, boolean moving) {
-        Runnable sameRedis = calls.continuity();
-        Runnable continuity = () -> {
+        Runnable sameRedis = calls.failoverCheck();
+        Runnable beforeWrite = () -> {
             sameRedis.run();
             check.run();
         };
         return new DayBuffer(
-                app, writes, calls, vocabulary, compactor, keeping, continuity, limits.combinations(), moving);
+                app, writes, calls, vocabulary, compactor, keeping, beforeWrite, limits.combinations(), moving);
     }
 }

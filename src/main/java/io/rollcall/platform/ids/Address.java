@@ -67,13 +67,13 @@ public sealed interface Address permits Position, Address.Hashed, Address.AtHome
         }
     }
 
-    /** An id in the home dictionary, for a caller who saw that open under some lineage. */
-    record AtHome(int partition, Hashed id, String lineage) implements Address {
+    /** An id in the home dictionary, for a caller who saw that open on the masters with this id. */
+    record AtHome(int partition, Hashed id, String mastersId) implements Address {
         @Override
         public byte[] token() {
-            return ByteBuffer.allocate(1 + lineage.length() + id.token().length)
+            return ByteBuffer.allocate(1 + mastersId.length() + id.token().length)
                     .put((byte) 2)
-                    .put(lineage.getBytes(US_ASCII))
+                    .put(mastersId.getBytes(US_ASCII))
                     .put(id.token())
                     .array();
         }

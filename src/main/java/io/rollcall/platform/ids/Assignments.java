@@ -62,7 +62,7 @@ public final class Assignments {
                 if (!state.open()) {
                     return pastHome(wanted, state);
                 }
-                return lookUp(Map.of(app.home(), wanted), state.lineage()).compose(missing -> {
+                return lookUp(Map.of(app.home(), wanted), state.mastersId()).compose(missing -> {
                     if (missing.isEmpty()) {
                         return Future.succeededFuture();
                     }
@@ -78,7 +78,7 @@ public final class Assignments {
             Predicate<Address.Hashed> mayBeAtHome = filters.of(app, sealed);
             Map<Boolean, List<Integer>> asking =
                     wanted.stream().collect(Collectors.partitioningBy(i -> mayBeAtHome.test(ids.get(i))));
-            return lookUp(Map.of(app.home(), asking.getOrDefault(true, List.of())), sealed.lineage())
+            return lookUp(Map.of(app.home(), asking.getOrDefault(true, List.of())), sealed.mastersId())
                     .compose(missing -> lookUp(
                             Stream.concat(missing.stream(), asking.getOrDefault(false, List.of()).stream())
                                     .collect(Collectors.groupingBy(
@@ -88,14 +88,14 @@ public final class Assignments {
         }
 
         /** Gives those that were not found. */
-        private Future<List<Integer>> lookUp(Map<Integer, List<Integer>> byPartition, String lineage) {
+        private Future<List<Integer>> lookUp(Map<Integer, List<Integer>> byPartition, String mastersId) {
             List<Lookup> lookups = new ArrayList<>();
             List<List<Integer>> asked = new ArrayList<>();
             byPartition.forEach((partition, all) -> {
                 for (List<Integer> some : ListUtils.partition(all, IDS_A_LOOKUP)) {
                     asked.add(some);
                     lookups.add(new Lookup(
-                            partition, lineage, some.stream().map(ids::get).toList()));
+                            partition, mastersId, some.stream().map(ids::get).toList()));
                 }
             });
             if (lookups.isEmpty()) {
@@ -109,7 +109,7 @@ public final class Assignments {
                         if (n < 0) {
                             missing.add(asked.get(call).get(i));
                         } else {
-                            Position position = lineage.isEmpty()
+                            Position position = mastersId.isEmpty()
                                     ? Position.hashed(lookups.get(call).partition(), n)
                                     : new Position(Position.homeSegment(app), n);
                             positions[asked.get(call).get(i)] = position.packed();

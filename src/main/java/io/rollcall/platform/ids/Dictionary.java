@@ -175,11 +175,11 @@ public final class Dictionary {
 
     private Future<Address> address(App app, Address.Hashed id) {
         return home.state(app).compose(state -> {
-            Address atHome = new Address.AtHome(app.home(), id, state.lineage());
+            Address atHome = new Address.AtHome(app.home(), id, state.mastersId());
             if (state.open() || state.empty()) {
                 return Future.succeededFuture(state.open() ? atHome : id);
             }
-            return send(app, List.of(new Assignments.Lookup(app.home(), state.lineage(), List.of(id))))
+            return send(app, List.of(new Assignments.Lookup(app.home(), state.mastersId(), List.of(id))))
                     .map(found -> found.get(0).get(0).toInteger() < 0 ? id : atHome);
         });
     }

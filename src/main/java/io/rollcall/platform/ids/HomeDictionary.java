@@ -25,7 +25,7 @@ import java.util.function.IntFunction;
  * and few keys. Once it is sealed, later ids are hashed over all partitions, and a look-up tries the home first.
  *
  * <p>If a failover took the seal back, an id could get a position in both places. So every partition is told before the
- * seal is set, and the home is only open for the lineage of servers on which it was opened. After a failover it is
+ * seal is set, and the home is only open for the masters on which it was opened. After a failover it is
  * opened again only if no partition has been told. An app of the first release has hashed ids, and so is sealed empty.
  */
 @Singleton
@@ -33,11 +33,11 @@ final class HomeDictionary {
     private static final Script HOME = new Script("platform/ids/home.lua");
     private static final String SEALED = "sealed";
 
-    /** Stands for a lineage in a call that must give out no position. */
-    private static final String NO_LINEAGE = "-".repeat(12);
+    /** Stands for the masters' id in a call that must give out no position. */
+    private static final String NO_MASTERS = "-".repeat(12);
 
-    /** @param lineage what a script needs to be told */
-    record State(boolean open, int size, String lineage, long disruptions) {
+    /** @param mastersId what a script needs to be told */
+    record State(boolean open, int size, String mastersId, long disruptions) {
         boolean empty() {
             return size == 0;
         }
@@ -63,13 +63,13 @@ final class HomeDictionary {
         if (known != null && known.disruptions() == disruptions) {
             return Future.succeededFuture(known);
         }
-        String lineage = topology.lineage();
+        String mastersId = topology.mastersId();
         return set(app, "")
-                .compose(found -> sealed(found) ? Future.succeededFuture(found) : settle(app, found, lineage))
+                .compose(found -> sealed(found) ? Future.succeededFuture(found) : settle(app, found, mastersId))
                 .compose(found -> sealed(found) ? replicated(app).map(found) : Future.succeededFuture(found))
                 .map(found -> {
                     boolean open = !sealed(found);
-                    State state = new State(open, found.get(1).toInteger(), open ? lineage : NO_LINEAGE, disruptions);
+                    State state = new State(open, found.get(1).toInteger(), open ? mastersId : NO_MASTERS, disruptions);
                     states.put(app.incarnation(), state);
                     return state;
                 });
@@ -86,7 +86,7 @@ final class HomeDictionary {
         states.remove(deleted.app().incarnation());
     }
 
-    private Future<Response> settle(App app, Response found, String lineage) {
+    private Future<Response> settle(App app, Response found, String mastersId) {
         if (version.number() == 0) {
             // A guess could seal a small app for good.
             return Future.failedFuture(new RedisDown("not connected yet"));
@@ -98,7 +98,7 @@ final class HomeDictionary {
             return seal(app);
         }
         // A home is first opened when a script finds that it must be, so that asking about a stranger stores nothing.
-        String opened = words.length == 2 || doubted.contains(app.incarnation()) ? lineage + " " + most : "";
+        String opened = words.length == 2 || doubted.contains(app.incarnation()) ? mastersId + " " + most : "";
         return everywhere(p -> Call.of(Command.EXISTS, app.key(p, "ids", "count")))
                 .compose(told -> told.stream().anyMatch(Response::toBoolean) ? seal(app) : set(app, opened));
     }

@@ -26,12 +26,12 @@ public final class KeyScan {
     /** Pages of the keys that match a pattern; blocks as it is read. As with {@code SCAN}, a key may come twice. */
     public Stream<List<String>> pages(String pattern) {
         // A cursor means nothing to another server, which would skip keys without a word.
-        Runnable continuity = calls.continuity();
+        Runnable sameRedis = calls.failoverCheck();
         return topology.onePartitionPerMaster().stream()
                 .flatMap(partition -> Stream.iterate(
                         page(partition, "0", pattern), Objects::nonNull, last -> next(partition, last, pattern)))
                 .map(page -> {
-                    continuity.run();
+                    sameRedis.run();
                     return page.get(1).stream().map(Response::toString).toList();
                 })
                 .filter(keys -> !keys.isEmpty());

@@ -153,10 +153,10 @@ public final class RedisCalls {
      * A check for work of many calls, which fails once a master has restarted or failed over. Redis may then have lost
      * the earlier calls' writes, and given their positions to other users, without any call having failed.
      */
-    public Runnable continuity() {
-        String lineage = topology.lineage();
+    public Runnable failoverCheck() {
+        String mastersId = topology.mastersId();
         return () -> {
-            if (!topology.lineage().equals(lineage)) {
+            if (!topology.mastersId().equals(mastersId)) {
                 throw new RedisDown("it restarted or failed over meanwhile; send the request again");
             }
         };

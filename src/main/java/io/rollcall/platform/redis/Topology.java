@@ -45,7 +45,7 @@ public final class Topology {
     private final AtomicLong disruptions = new AtomicLong();
     private volatile List<String> masters = Collections.nCopies(Partitions.COUNT, Discovery.NONE);
     private volatile String whyNoMaster = "no master serves it";
-    private volatile String lineage = "";
+    private volatile String mastersId = "";
     private boolean stopped;
 
     @Inject
@@ -105,11 +105,11 @@ public final class Topology {
     }
 
     /**
-     * A word for the processes that are the masters: the same on every instance, until one restarts or fails over. It
+     * A digest of the run ids of the masters: the same on every instance, until one restarts or fails over. It
      * changes before any call reaches the new process, and costs one read of a field.
      */
-    public String lineage() {
-        return lineage;
+    public String mastersId() {
+        return mastersId;
     }
 
     /** How many keys each master has evicted since it started, by its run id. One that has evicted none is left out. */
@@ -240,7 +240,7 @@ public final class Topology {
 
     private void disrupted(List<String> addresses) {
         disruptions.incrementAndGet();
-        lineage = DigestUtils.sha256Hex(addresses.stream()
+        mastersId = DigestUtils.sha256Hex(addresses.stream()
                         .distinct()
                         .flatMap(address -> Stream.ofNullable(nodes.get(address)))
                         .map(node -> node.info().runId())

@@ -8,10 +8,10 @@
 -- window.lua takes the notes for dead windows, and so drops them whenever it makes one.
 --include engine/days/slices.lua
 local MAX_UPDATES, DAY_ENTRY_BYTES = 8, 18
-local name, lineage, first_day, last_day, today, of_everyone = unpack(ARGV, 1, 6)
-local months, notes = {}, { lineage .. name }
+local name, masters, first_day, last_day, today, of_everyone = unpack(ARGV, 1, 6)
+local months, notes = {}, { masters .. name }
 for month in string.gmatch(ARGV[7], '%d+') do
-  months[#months + 1], notes[#notes + 1] = month, lineage .. name .. month
+  months[#months + 1], notes[#notes + 1] = month, masters .. name .. month
 end
 
 -- The window's days other than today, and today, as SegmentDays.java has them.
@@ -45,8 +45,8 @@ local function add_today(prefix, segment)
 end
 
 local function update(prefix, segment, registry, stored)
-  local count, its_lineage, held = string.match(redis.call('HGET', registry, name) or '', '^(%d+) (%S*) (%S*)$')
-  if its_lineage ~= lineage then return false end
+  local count, its_masters, held = string.match(redis.call('HGET', registry, name) or '', '^(%d+) (%S*) (%S*)$')
+  if its_masters ~= masters then return false end
   local others, todays = entries_of(stored)
   if held ~= others .. todays then
     local without_today = string.sub(held, -DAY_ENTRY_BYTES, #today - DAY_ENTRY_BYTES - 1) == today
@@ -54,7 +54,7 @@ local function update(prefix, segment, registry, stored)
     count = todays ~= '' and without_today == others and add_today(prefix, segment)
     if not count then return false end
   end
-  local fields = { name, string.format('%d ', count) .. lineage .. ' ' .. others .. todays, notes[1], count }
+  local fields = { name, string.format('%d ', count) .. masters .. ' ' .. others .. todays, notes[1], count }
   for n = 1, #months do fields[2 * n + 3], fields[2 * n + 4] = notes[n + 1], stored[n] or '' end
   redis.call('HSET', registry, unpack(fields))
   return tonumber(count)

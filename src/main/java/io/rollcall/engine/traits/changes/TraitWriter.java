@@ -44,7 +44,7 @@ public final class TraitWriter {
 
     /** Makes some changes in their order, and gives the names of the traits that had no room for a value. */
     Set<String> write(App app, List<TraitChange> changes) {
-        Runnable continuity = calls.continuity();
+        Runnable sameRedis = calls.failoverCheck();
         List<UserId> given = changes.stream().map(TraitChange::user).distinct().toList();
         Map<UserId, UserId> linked = links.usersOf(app, given).await().indefinitely();
         List<UserId> ids = given.stream()
@@ -65,7 +65,7 @@ public final class TraitWriter {
                         full.add(name);
                     }
                 });
-        continuity.run();
+        sameRedis.run();
         // A visitor may have been linked, and their traits moved, since the links were read.
         ids.stream()
                 .filter(id -> id instanceof UserId.Anonymous && !linked.containsKey(id))

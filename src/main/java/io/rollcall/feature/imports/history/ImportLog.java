@@ -121,8 +121,8 @@ public final class ImportLog {
     }
 
     /** A check that fails once Redis has restarted or failed over. */
-    Runnable continuity() {
-        return calls.continuity();
+    Runnable failoverCheck() {
+        return calls.failoverCheck();
     }
 
     void askToStop(App app, String id) {

@@ -40,7 +40,7 @@ public final class ImportRun {
         this.id = id;
         this.log = log;
         this.senderHasGone = senderHasGone;
-        sameRedis = log.continuity();
+        sameRedis = log.failoverCheck();
     }
 
     /** Null for a dry run, which is not listed. */

@@ -69,7 +69,7 @@ public final class TraitImports {
 
     private void write(App app, List<ColumnValues> columns, TraitRows rows) throws IOException {
         backlog.drain();
-        Runnable continuity = calls.continuity();
+        Runnable sameRedis = calls.failoverCheck();
         List<Target> targets = IntStream.range(0, columns.size())
                 .filter(n ->
                         columns.get(n).isTrait() && !columns.get(n).values().isEmpty())
@@ -86,7 +86,7 @@ public final class TraitImports {
             }
         });
         targets.forEach(Target::flush);
-        continuity.run();
+        sameRedis.run();
         if (!targets.stream().allMatch(target -> codes.stillHold(target.admitted))) {
             throw new Conflict("a trait or a value was deleted while the file was written; send it again");
         }

@@ -1,7 +1,7 @@
 package io.rollcall.upgrade;
 
 /** The same upgrade from the first release, whose days must be converted. */
-class FirstReleaseUpgradeIT extends UpgradeIT {
+class Version1UpgradeIT extends UpgradeIT {
     @Override
     int version() {
         return 1;
