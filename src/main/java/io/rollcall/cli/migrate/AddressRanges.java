@@ -1,5 +1,7 @@
 package io.rollcall.cli.migrate;
 
+import static io.netty.util.NetUtil.intToIpAddress;
+
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,14 +36,11 @@ final class AddressRanges implements AutoCloseable {
     private void endRun() {
         try {
             if (first >= 0) {
-                feed.write(dotted(first) + (first == last ? "" : "-" + dotted(last)) + "\n");
+                feed.write(
+                        intToIpAddress((int) first) + (first == last ? "" : "-" + intToIpAddress((int) last)) + "\n");
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static String dotted(long address) {
-        return (address >>> 24) + "." + (address >>> 16 & 255) + "." + (address >>> 8 & 255) + "." + (address & 255);
     }
 }

@@ -5,17 +5,10 @@ import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /** A stretch of a source bitmap, whose first bit has the given offset. */
-final class SourcePiece {
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+record SourcePiece(long offset, byte[] bits) {
     /** Redis copies this much in about a tenth of a millisecond. */
     private static final int BYTES = 256 * 1024;
-
-    private final long offset;
-    private final byte[] bits;
-
-    SourcePiece(long offset, byte[] bits) {
-        this.offset = offset;
-        this.bits = bits;
-    }
 
     /** Hands over a key's pieces in order, without those that have no bit set. */
     static void forEach(SourceNode.Key key, Consumer<SourcePiece> action) {
@@ -29,14 +22,6 @@ final class SourcePiece {
                 return;
             }
         }
-    }
-
-    long offset() {
-        return offset;
-    }
-
-    byte[] bits() {
-        return bits;
     }
 
     long count() {

@@ -1,15 +1,19 @@
 package io.rollcall.feature.access;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.rollcall.engine.bitmap.BitmapRequest;
 import io.rollcall.engine.bitmap.BitmapUploads;
 import io.rollcall.feature.access.feeds.FeedFile;
 import io.rollcall.feature.access.lists.ListName;
+import io.rollcall.feature.access.lists.Lists;
 import io.rollcall.feature.access.lists.Rule;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.errors.Text;
 import io.rollcall.platform.http.Params;
 import io.rollcall.platform.http.WorksDuringUpgrade;
 import io.rollcall.platform.http.auth.Role;
+import io.rollcall.platform.ids.UserId;
+import io.smallrye.mutiny.Uni;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
@@ -42,6 +46,9 @@ public final class ListResource {
     private static final int FEED_NAME_BYTES = 128;
 
     record Removal(boolean removed) {}
+
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    record FoundRule(@Nullable Rule rule) {}
 
     record Addition(long accepted) {}
 
@@ -164,5 +171,27 @@ public final class ListResource {
     public Removal removeFeed(@RestPath String app, @RestPath String list, @RestPath String name) {
         feeds.remove(apps.get(app), ListName.parse(list), name);
         return new Removal(true);
+    }
+
+    @GET
+    @Path("rule")
+    @RolesAllowed(Role.READ)
+    @Operation(summary = "The rule for a user, or for exactly this address, CIDR or range")
+    public Uni<FoundRule> findRule(
+            @RestPath String app,
+            @RestPath String list,
+            @RestQuery @Nullable String ip,
+            @RestQuery @Nullable String user) {
+        Rule subject = RuleRequest.subject(ListName.parse(list), ip, user);
+        return caches.find(app).map(lists -> new FoundRule(inForce(lists, subject)));
+    }
+
+    /** A user whom a bitmap has listed has no entry of their own, and is listed with no reason or end. */
+    private @Nullable Rule inForce(Lists lists, Rule subject) {
+        if (lists.get(subject.field()) instanceof Rule rule && rule.holds(clock)) {
+            return rule;
+        }
+        String user = subject.user();
+        return user != null && lists.holds(subject.list(), UserId.parse(user)) ? subject : null;
     }
 }

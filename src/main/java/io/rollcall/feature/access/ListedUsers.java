@@ -69,10 +69,8 @@ record ListedUsers(ListCaches caches, Dictionary dictionary, Bitmaps bitmaps, Bi
     }
 
     private void write(App app, ListName list, Position bit, boolean listed) {
-        bitmaps.set(app, bitmap(list), bit, listed)
-                .call(() -> calls.replicated(bit.partition()))
-                .await()
-                .indefinitely();
+        bitmaps.set(app, bitmap(list), bit, listed).await().indefinitely();
+        calls.awaitReplica(bit.partition());
     }
 
     /** Redis will have lost the bits together with the entries. */

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
@@ -93,15 +94,13 @@ record StoredLists(RedisCalls calls) {
     }
 
     String value(App app, String field) {
-        Response value =
-                calls.await(Call.of(Command.HGET, key(app) + ":entries").arg(field));
-        return value == null ? NONE : value.toString();
+        return Objects.toString(
+                calls.await(Call.of(Command.HGET, key(app) + ":entries").arg(field)), NONE);
     }
 
     /** The stamp of the last change to any app's lists. The first release leaves it alone, and so does a restore. */
     String lastChange() {
-        Response stamp = calls.await(Call.of(Command.GET, Partitions.prefix(HOME) + "lists-changed"));
-        return stamp == null ? NONE : stamp.toString();
+        return Objects.toString(calls.await(Call.of(Command.GET, Partitions.prefix(HOME) + "lists-changed")), NONE);
     }
 
     List<Head> heads(List<App> apps) {
@@ -124,7 +123,9 @@ record StoredLists(RedisCalls calls) {
             return Optional.empty();
         }
         Map<String, String> values = new LinkedHashMap<>();
-        forEachPair(reply, 1, values::put);
+        for (int i = 1; i < reply.size(); i += 2) {
+            values.put(reply.get(i).toString(), reply.get(i + 1).toString());
+        }
         return Optional.of(new Changes(reply.get(0).toString(), values));
     }
 
@@ -166,12 +167,6 @@ record StoredLists(RedisCalls calls) {
                     calls.await(Call.of(Command.GET, chunkPrefix(app, feed) + n).bulk());
             return chunk == null ? new byte[0] : chunk.toBytes();
         });
-    }
-
-    private static void forEachPair(Response flat, int from, BiConsumer<String, String> pair) {
-        for (int i = from; i < flat.size(); i += 2) {
-            pair.accept(flat.get(i).toString(), flat.get(i + 1).toString());
-        }
     }
 
     private static String key(App app) {

@@ -20,28 +20,16 @@ import org.eclipse.microprofile.health.Readiness;
  */
 @Readiness
 @Singleton
-final class EventsCheck implements AsyncHealthCheck {
-    private final Journal journal;
-    private final Exactness exactness;
-    private final DataLoss loss;
-    private final IngestCounters counters;
-    private final String version;
-
-    EventsCheck(Journal journal, Exactness exactness, DataLoss loss, IngestCounters counters, ApplicationConfig build) {
-        version = build.version().orElseThrow();
-        this.journal = journal;
-        this.exactness = exactness;
-        this.loss = loss;
-        this.counters = counters;
-    }
-
+record EventsCheck(
+        Journal journal, Exactness exactness, DataLoss loss, IngestCounters counters, ApplicationConfig build)
+        implements AsyncHealthCheck {
     @Override
     public Uni<HealthCheckResponse> call() {
         Optional<String> refusal = journal.refusal();
         Optional<Outage> outage = exactness.outage();
         HealthCheckResponseBuilder answer = HealthCheckResponse.named("events")
                 .status(refusal.isEmpty())
-                .withData("version", version)
+                .withData("version", build.version().orElseThrow())
                 .withData("mode", outage.isPresent() ? "degraded" : "normal")
                 .withData("backlog", counters.pending())
                 .withData("exact", exactness.exact())

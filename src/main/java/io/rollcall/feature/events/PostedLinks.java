@@ -6,7 +6,6 @@ import static io.rollcall.platform.errors.Refusal.quote;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.ingest.Durability;
 import io.rollcall.engine.ingest.Intake;
 import io.rollcall.engine.journal.IdLink;
@@ -32,7 +31,6 @@ record PostedLinks(Intake intake, Links links) {
      * @param linked those that hold now, even if they did before; or, after a 202, those that are in the journal
      * @param errors the first hundred of the refused ones
      */
-    @RegisterForReflection
     public record LinkReceipt(long linked, long refused, List<Rejections.Line> errors) {}
 
     record Taken(LinkReceipt receipt, Durability durability) {}

@@ -18,16 +18,8 @@ import java.util.List;
 
 /** Which flags an app has. A flag's first write makes it, so their number is limited against ids sent as names. */
 @Singleton
-final class FlagNames {
+record FlagNames(RedisCalls calls, FlagSettings settings) {
     private static final Script ADMIT = Script.irreplaceable("feature/flags/admit.lua");
-
-    private final RedisCalls calls;
-    private final int most;
-
-    FlagNames(RedisCalls calls, FlagSettings settings) {
-        this.calls = calls;
-        most = settings.most();
-    }
 
     /** By name. */
     Uni<List<Flag>> all(App app) {
@@ -41,10 +33,10 @@ final class FlagNames {
 
     /** Makes those that are new, or none of them if there is no room for all. */
     Uni<Void> admit(App app, Collection<Flag> flags) {
-        if (flags.size() > most) {
+        if (flags.size() > settings.most()) {
             return Uni.createFrom().failure(full(flags));
         }
-        Call call = ADMIT.on(Partitions.HOME).arg(key(app)).arg(most);
+        Call call = ADMIT.on(Partitions.HOME).arg(key(app)).arg(settings.most());
         flags.forEach(flag -> call.arg(flag.name()));
         return calls.send(call).map(Response::toInteger).chain(made -> {
             if (made < 0) {
@@ -73,7 +65,7 @@ final class FlagNames {
                 : "these " + flags.size() + " flags";
         return new BadInput(
                 "%s would pass the limit of %d flags an app (rollcall.flags.most); reuse a name, or delete a flag"
-                        .formatted(what, most));
+                        .formatted(what, settings.most()));
     }
 
     private static String key(App app) {

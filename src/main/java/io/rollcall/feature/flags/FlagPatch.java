@@ -3,7 +3,6 @@ package io.rollcall.feature.flags;
 import static io.rollcall.platform.errors.Refusal.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.errors.BadInput;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +11,6 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Flags to set and to clear for one user. */
-@RegisterForReflection
 @Schema(examples = "{\"set\": [\"member\"], \"clear\": [\"trial\"]}")
 public record FlagPatch(
         @Nullable List<String> set, @Nullable List<String> clear) {

@@ -1,6 +1,5 @@
 package io.rollcall.feature.flags;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.bitmap.BitmapRequest;
 import io.rollcall.engine.bitmap.BitmapUploads;
 import io.rollcall.platform.app.Apps;
@@ -27,14 +26,11 @@ import org.jboss.resteasy.reactive.RestPath;
 @Tag(name = "Flags")
 public final class FlagResource {
     /** A user's flag after a write, and whether the write gave it to them or took it away. */
-    @RegisterForReflection
     public record FlagChange(boolean set, boolean known, boolean changed) {}
 
-    @RegisterForReflection
     public record FlagCount(long count) {}
 
     /** The users in an uploaded bitmap, whether or not they had the flag. */
-    @RegisterForReflection
     public record FlagUpload(long accepted) {}
 
     private final Apps apps;

@@ -1,6 +1,5 @@
 package io.rollcall.feature.flags;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Dictionary;
@@ -27,7 +26,6 @@ record UserFlags(FlagNames names, Dictionary dictionary, RedisCalls calls) imple
     private static final Script ERASE = Script.irreplaceable("engine/bitmap/erase-members.lua");
 
     /** A flag is known for a user once it was set or cleared for them. */
-    @RegisterForReflection
     public record State(boolean set, boolean known) {}
 
     Uni<State> state(App app, UserId user, Flag flag) {

@@ -1,6 +1,5 @@
 package io.rollcall.feature.presence;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.query.QueryExecutor;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.http.auth.Role;
@@ -18,10 +17,8 @@ import org.jboss.resteasy.reactive.RestPath;
 @Path("/v1/apps/{app}/presence")
 @Tag(name = "Presence")
 public final class PresenceResource {
-    @RegisterForReflection
     public record Online(boolean online) {}
 
-    @RegisterForReflection
     public record OnlineCount(long count) {}
 
     private final Apps apps;

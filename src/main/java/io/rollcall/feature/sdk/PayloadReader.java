@@ -7,17 +7,18 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.rollcall.engine.model.Names;
+import io.rollcall.platform.app.AppSettings;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.TooLarge;
 import io.rollcall.platform.http.body.JsonMistakes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,12 @@ final class PayloadReader {
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
 
+    private static final int MAX_READERS = 1024;
+    private static final Map<Fields, PayloadReader> READERS = new ConcurrentHashMap<>();
+
+    /** A path names nested fields with dots, as in {@code context.os.name}. */
+    private record Fields(Vendor vendor, List<String> chosenPaths, List<String> traitNames) {}
+
     /** A field that is wanted, or that holds one. */
     private static final class Wanted {
         final Map<String, Wanted> inside = new HashMap<>();
@@ -45,19 +52,27 @@ final class PayloadReader {
     private final int tags;
     private final Set<String> traitNames;
 
-    /** A path names nested fields with dots, as in {@code context.os.name}. */
-    PayloadReader(Vendor vendor, Collection<String> chosenPaths, Collection<String> traitNames) {
-        this.traitNames = Set.copyOf(traitNames);
-        tags = chosenPaths.size();
+    private PayloadReader(Fields fields) {
+        traitNames = Set.copyOf(fields.traitNames());
+        tags = fields.chosenPaths().size();
         Map<String, Wanted> byPath = new HashMap<>();
-        vendor.fields.forEach((path, field) -> want(path, field.ordinal(), byPath));
+        fields.vendor().fields.forEach((path, field) -> want(path, field.ordinal(), byPath));
         int slot = SdkField.COUNT;
-        for (String path : chosenPaths) {
+        for (String path : fields.chosenPaths()) {
             want(path, slot++, byPath);
         }
         if (!traitNames.isEmpty()) {
-            vendor.traits.forEach((path, kind) -> at(path, byPath).traits = kind);
+            fields.vendor().traits.forEach((path, kind) -> at(path, byPath).traits = kind);
         }
+    }
+
+    /** Apps that want the same fields get the same reader. */
+    static PayloadReader of(Vendor vendor, AppSettings settings) {
+        if (READERS.size() > MAX_READERS) {
+            READERS.clear();
+        }
+        return READERS.computeIfAbsent(
+                new Fields(vendor, SdkEvents.chosenPaths(settings), settings.traitsFrom()), PayloadReader::new);
     }
 
     private void want(String path, int slot, Map<String, Wanted> byPath) {

@@ -3,7 +3,6 @@ package io.rollcall.feature.sdk;
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Problem;
 import io.rollcall.platform.errors.Refusal;
@@ -37,17 +36,14 @@ import org.jspecify.annotations.Nullable;
 public final class PostHogResource {
     private static final String KEY_IN_BODY = "The key may also be the field api_key.";
 
-    @RegisterForReflection
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record PostHogAnswer(String status, @Nullable SdkShortfall rollcall) {}
 
     /** The results are by each event's uuid. */
-    @RegisterForReflection
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record PostHogResults(
             Map<String, PostHogResult> results, @Nullable SdkShortfall rollcall) {}
 
-    @RegisterForReflection
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record PostHogResult(String result, @Nullable String details) {
         private static final PostHogResult OK = new PostHogResult("ok", null);

@@ -17,51 +17,23 @@ import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Checks an SDK's key, and records its events on the path that all events take. */
 @Singleton
-final class SdkIntake {
-    private static final int MAX_READERS = 1024;
-
-    private record Fields(Vendor vendor, List<String> chosenPaths, List<String> traitNames) {}
-
-    private final Apps apps;
-    private final SenderKeys keys;
-    private final Intake intake;
-    private final TraitBacklog traits;
-    private final Combinations combinations;
-    private final IngestCounters counters;
-    private final SdkMonitor monitor;
-    private final Clock clock;
-    private final Map<Fields, PayloadReader> readers = new ConcurrentHashMap<>();
-
-    SdkIntake(
-            Apps apps,
-            SenderKeys keys,
-            Intake intake,
-            TraitBacklog traits,
-            Combinations combinations,
-            IngestCounters counters,
-            SdkMonitor monitor,
-            Clock clock) {
-        this.apps = apps;
-        this.keys = keys;
-        this.intake = intake;
-        this.traits = traits;
-        this.combinations = combinations;
-        this.counters = counters;
-        this.monitor = monitor;
-        this.clock = clock;
-    }
-
+record SdkIntake(
+        Apps apps,
+        SenderKeys keys,
+        Intake intake,
+        TraitBacklog traits,
+        Combinations combinations,
+        IngestCounters counters,
+        SdkMonitor monitor,
+        Clock clock) {
     /** Done once the events are in Redis or, failing that, safe in the journal. */
     Uni<Delivery> take(String name, SdkFormat format, HttpServerRequest request, byte[] body) {
         intake.requireRoom();
-        PayloadReader guessed =
-                reader(format, apps.cached(name).map(App::settings).orElse(AppSettings.DEFAULTS));
+        PayloadReader guessed = PayloadReader.of(
+                format.vendor(), apps.cached(name).map(App::settings).orElse(AppSettings.DEFAULTS));
         SdkPayload payload = guessed.read(body);
         return keys.require(name, request, format.key(payload)).chain(sender -> {
             CrossOrigin.require(sender.app(), request);
@@ -70,7 +42,7 @@ final class SdkIntake {
             }
             format.check(payload);
             // The key in the body may have led to an app that wants other fields of it.
-            PayloadReader right = reader(format, sender.app().settings());
+            PayloadReader right = PayloadReader.of(format.vendor(), sender.app().settings());
             Delivery delivery = new Delivery(
                     sender, format, right.equals(guessed) ? payload : right.read(body), combinations, clock.instant());
             if (Crawlers.sent(request)) {
@@ -78,15 +50,6 @@ final class SdkIntake {
             }
             return record(sender.app(), format, delivery);
         });
-    }
-
-    private PayloadReader reader(SdkFormat format, AppSettings settings) {
-        if (readers.size() > MAX_READERS) {
-            readers.clear();
-        }
-        return readers.computeIfAbsent(
-                new Fields(format.vendor(), SdkEvents.chosenPaths(settings), settings.traitsFrom()),
-                key -> new PayloadReader(key.vendor(), key.chosenPaths(), key.traitNames()));
     }
 
     private Uni<?> recordTraits(App app, Delivery delivery) {

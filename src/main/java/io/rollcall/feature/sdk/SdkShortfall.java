@@ -1,6 +1,5 @@
 package io.rollcall.feature.sdk;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.errors.Rejections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param errors the first hundred of the rejected messages, by their places from 1
  */
-@RegisterForReflection
 public record SdkShortfall(
         int accepted, int skipped, int rejected, List<Rejections.Line> errors, List<String> warnings) {
     static @Nullable SdkShortfall of(Delivery delivery) {

@@ -3,7 +3,6 @@ package io.rollcall.feature.sdk;
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.errors.Problem;
 import io.rollcall.platform.errors.Refusal;
 import io.rollcall.platform.http.AnyParameters;
@@ -33,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 @PermitAll
 @SecurityRequirement(name = "key", scopes = Role.INGEST)
 public final class SegmentResource {
-    @RegisterForReflection
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record SegmentAnswer(boolean success, @Nullable SdkShortfall rollcall) {}
 

@@ -20,14 +20,6 @@ public record Leaderboard(List<Leader> leaders, @Nullable Leader own, Instant as
         LONGEST_STREAK,
         TOTAL_DAYS;
 
-        int of(SignInCalendar calendar) {
-            return switch (this) {
-                case STREAK -> calendar.streak();
-                case LONGEST_STREAK -> calendar.longestStreak();
-                case TOTAL_DAYS -> calendar.totalDays();
-            };
-        }
-
         int of(Attendance days, LocalDate today) {
             return switch (this) {
                 case STREAK -> days.streak(today);

@@ -15,7 +15,6 @@ import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.ids.Bans;
 import io.rollcall.platform.ids.Dictionary;
 import io.rollcall.platform.ids.UserId;
-import io.rollcall.platform.time.Days;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
@@ -147,8 +146,7 @@ final class Leaderboards {
             return null;
         }
         LocalDate today = question.today();
-        int value = question.by()
-                .of(signIns.calendar(app, user, Days.of(today), today).await().indefinitely());
+        int value = question.by().of(signIns.attendance(app, user, today), today);
         return value == 0
                 ? null
                 : new Leader(user.text(), value, board.ranking().rankOf(value));

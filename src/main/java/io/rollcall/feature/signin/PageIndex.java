@@ -6,11 +6,12 @@ import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.sets.Union;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.StoreVersion;
-import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.KeyScan;
+import io.rollcall.platform.redis.Lanes;
 import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
+import io.rollcall.platform.redis.Script;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
@@ -19,37 +20,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.IntFunction;
 
 /**
  * Says which pages of calendars an app has. years.lua indexes each page that it makes. The pages of a restored or upgraded
  * app are searched for once, among all of Redis's keys. Every method blocks.
  */
 @Singleton
-record PageIndex(RedisCalls calls, Bitmaps bitmaps, KeyScan keys, StoreVersion version) {
+record PageIndex(RedisCalls calls, Lanes lanes, Bitmaps bitmaps, KeyScan keys, StoreVersion version) {
+    private static final Script YEARS = new Script("feature/signin/paged-years.lua");
+
     /** By segment, the numbers of each year's pages. */
     SortedMap<Integer, SortedMap<Integer, Bits>> pages(App app) {
-        List<Response> years = inEachPartition(p -> Call.of(Command.SMEMBERS, years(app, p)));
-        List<Response> unindexed =
-                inEachPartition(p -> Call.of(Command.SDIFF, years(app, p)).arg(indexedYears(app, p)));
-        if (unindexed.stream().anyMatch(some -> some.size() > 0)) {
-            rebuild(app, years);
+        List<Response> byLane = calls.awaitAll(lanes.each(YEARS::on, partition -> List.of(app.prefix(partition))));
+        if (byLane.stream().anyMatch(lane -> lane.get(0).toBoolean())) {
+            rebuild(app);
         }
+        List<Integer> years = byLane.stream()
+                .flatMap(lane -> lane.get(1).stream())
+                .map(Response::toInteger)
+                .distinct()
+                .toList();
         SortedMap<Integer, SortedMap<Integer, Bits>> pages = new TreeMap<>();
         for (int segment : bitmaps.segments(app)) {
-            List<Integer> held = years.get(Position.partitionOf(segment)).stream()
-                    .map(Response::toInteger)
-                    .toList();
-            bitmaps.read(app, held.stream().map(PageIndex::of).toList(), segment, (numbers, i) -> {
+            bitmaps.read(app, years.stream().map(PageIndex::of).toList(), segment, (numbers, i) -> {
                 if (!numbers.isEmpty()) {
-                    pages.computeIfAbsent(segment, key -> new TreeMap<>()).put(held.get(i), numbers);
+                    pages.computeIfAbsent(segment, key -> new TreeMap<>()).put(years.get(i), numbers);
                 }
             });
         }
         return pages;
     }
 
-    private void rebuild(App app, List<Response> years) {
+    private void rebuild(App app) {
+        List<Response> years = calls.awaitAll(Partitions.all()
+                .mapToObj(partition -> Call.of(Command.SMEMBERS, app.key(partition, "sign-ins", "years")))
+                .toList());
         // An instance of an earlier release makes pages without indexing them.
         boolean forGood = version.current();
         Map<List<Integer>, Union> found = new HashMap<>();
@@ -68,23 +73,11 @@ record PageIndex(RedisCalls calls, Bitmaps bitmaps, KeyScan keys, StoreVersion v
                 .indefinitely());
         calls.awaitAll(Partitions.all()
                 .filter(partition -> forGood && years.get(partition).size() > 0)
-                .mapToObj(partition -> Call.of(Command.SADD, indexedYears(app, partition))
+                .mapToObj(partition -> Call.of(Command.SADD, app.key(partition, "index", "sign-ins"))
                         .args(years.get(partition).stream()
                                 .map(Response::toString)
                                 .toList()))
                 .toList());
-    }
-
-    private List<Response> inEachPartition(IntFunction<Call> call) {
-        return calls.awaitAll(Partitions.all().mapToObj(call).toList());
-    }
-
-    private static String years(App app, int partition) {
-        return app.key(partition, "sign-ins", "years");
-    }
-
-    private static String indexedYears(App app, int partition) {
-        return app.key(partition, "index", "sign-ins");
     }
 
     private static Bitmap of(int year) {

@@ -1,7 +1,6 @@
 package io.rollcall.feature.signin;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param streak as of today, also when a past day is made up
  * @param makeUpsLeft this month, if the app has a quota
  */
-@RegisterForReflection
 public record SignIn(
         LocalDate date,
         boolean first,

@@ -1,7 +1,6 @@
 package io.rollcall.feature.signin;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.LocalDate;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -13,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param madeUp those of the days that were make-ups
  * @param makeUpsLeft this month, if the app has a quota
  */
-@RegisterForReflection
 @Schema(name = "SignInMonth")
 public record SignInCalendar(
         List<LocalDate> days,

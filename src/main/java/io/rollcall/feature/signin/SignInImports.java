@@ -3,7 +3,6 @@ package io.rollcall.feature.signin;
 import static io.rollcall.platform.errors.Refusal.quote;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.write.Loader;
 import io.rollcall.engine.write.Loaders;
@@ -40,12 +39,10 @@ record SignInImports(RedisCalls calls, Loaders loaders, Dictionary dictionary, C
     private static final int MERGED_AT_ONCE = 48;
 
     /** One user's days, as a request gives them. */
-    @RegisterForReflection
     @Schema(name = "PastSignIns", examples = "{\"user\": \"42\", \"days\": [\"2026-03-01\", \"2026-03-02\"]}")
     public record Entry(@Nullable String user, @Nullable List<String> days) {}
 
     /** The entries and days that a request held, whether or not they were new. */
-    @RegisterForReflection
     public record Imported(int users, long days) {}
 
     private record Checked(UserId user, List<LocalDate> days) {}

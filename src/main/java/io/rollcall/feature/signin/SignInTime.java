@@ -46,7 +46,7 @@ record SignInTime(LocalDate date, LocalDate eventDay, LocalDate today) {
 
     /** The day that it is in a user's zone, or else in the app's. */
     static LocalDate today(App app, @Nullable ZoneId zone, Instant now) {
-        return of(app, null, zone, now).today();
+        return calendar(app, zone).dayOf(now);
     }
 
     boolean isMakeUp() {

@@ -24,6 +24,7 @@ import io.rollcall.platform.redis.Script;
 import io.rollcall.platform.time.Days;
 import io.rollcall.platform.time.Moment;
 import io.smallrye.mutiny.Uni;
+import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
 import java.nio.ByteBuffer;
 import java.time.Clock;
@@ -78,22 +79,24 @@ record SignIns(
                         () -> apps.recent(app.name()).chain(current -> signIn(current, user, time, date, zone, key)));
     }
 
+    /** Blocks. */
+    Attendance attendance(App app, UserId user, LocalDate today) {
+        return Attendance.unpack(
+                ByteBuffer.wrap(read(app, user).await().indefinitely().get(0).toBytes()), today);
+    }
+
     Uni<SignInCalendar> calendar(App app, UserId user, Days days, LocalDate today) {
-        return dictionary
-                .at(app, user, address -> calls.send(address.call(READ, app)))
-                .map(stored -> {
-                    Attendance all =
-                            Attendance.unpack(ByteBuffer.wrap(stored.get(0).toBytes()), today);
-                    MakeUps makeUps =
-                            MakeUps.unpack(ByteBuffer.wrap(stored.get(1).toBytes()));
-                    return new SignInCalendar(
-                            all.in(days),
-                            makeUps.in(days),
-                            all.streak(today),
-                            all.longestStreak(),
-                            all.totalDays(),
-                            makeUps.left(app, today));
-                });
+        return read(app, user).map(stored -> {
+            Attendance all = Attendance.unpack(ByteBuffer.wrap(stored.get(0).toBytes()), today);
+            MakeUps makeUps = MakeUps.unpack(ByteBuffer.wrap(stored.get(1).toBytes()));
+            return new SignInCalendar(
+                    all.in(days),
+                    makeUps.in(days),
+                    all.streak(today),
+                    all.longestStreak(),
+                    all.totalDays(),
+                    makeUps.left(app, today));
+        });
     }
 
     /** Takes one day out of a user's calendar, and leaves its event. */
@@ -126,6 +129,11 @@ record SignIns(
             Call call = ERASE.on(position.partition()).arg(app.prefix(position.partition()));
             calls.awaitDurably(call.arg(position.segment()).arg(position.offset()));
         }
+    }
+
+    /** A user's years, and then their make-ups. */
+    private Uni<Response> read(App app, UserId user) {
+        return dictionary.at(app, user, address -> calls.send(address.call(READ, app)));
     }
 
     private Uni<SignIn> store(App app, UserId user, SignInTime when, String ticket) {

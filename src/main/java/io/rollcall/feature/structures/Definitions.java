@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Defines, finds, lists and deletes an app's named things. Methods that return no {@link Uni} block. */
 @Singleton
@@ -38,12 +39,12 @@ public record Definitions(Apps apps, RedisCalls calls, KeyScan keys, ObjectMappe
     private static final int MAX_NAME_BYTES = 128;
 
     public <S> Uni<Definition<S>> find(String app, Kind<S> kind, String name) {
-        return apps.find(app).chain(found -> find(found, kind, name));
+        return apps.find(app)
+                .chain(found -> calls.send(reading(found, kind, name)).map(stored -> read(found, kind, name, stored)));
     }
 
-    public <S> Uni<Definition<S>> find(App app, Kind<S> kind, String name) {
-        return stored(app, kind, name)
-                .map(stored -> read(app, kind, name, stored.orElseThrow(() -> kind.unknown(name))));
+    public <S> Definition<S> get(App app, Kind<S> kind, String name) {
+        return read(app, kind, name, calls.await(reading(app, kind, name)));
     }
 
     public <S> Definition<S> get(String app, Kind<S> kind, String name) {
@@ -58,7 +59,7 @@ public record Definitions(Apps apps, RedisCalls calls, KeyScan keys, ObjectMappe
     /** All of a kind, by name. */
     public <S> List<Definition<S>> all(App app, Kind<S> kind) {
         Map<String, Definition<S>> found = new TreeMap<>();
-        calls.scanHash(catalog(app, kind), (name, stored) -> found.put(name, read(app, kind, name, stored)));
+        calls.scanHash(catalog(app, kind), (name, stored) -> found.put(name, parse(app, kind, name, stored)));
         return List.copyOf(found.values());
     }
 
@@ -69,11 +70,12 @@ public record Definitions(Apps apps, RedisCalls calls, KeyScan keys, ObjectMappe
         App app = apps.get(appName);
         int most = Math.min(kind.most(), settings.most());
         while (true) {
-            Optional<String> stored = stored(app, kind, name).await().indefinitely();
-            Optional<Definition<S>> before = stored.map(text -> read(app, kind, name, text));
+            Optional<String> stored =
+                    Optional.ofNullable(calls.await(reading(app, kind, name))).map(Response::toString);
+            Optional<Definition<S>> before = stored.map(text -> parse(app, kind, name, text));
             String id = before.map(Definition::id).orElseGet(Stamps::random);
             var after = new Definition<>(app, kind, name, id, change.apply(before.map(Definition::spec)));
-            String outcome = durably(DEFINE.on(Partitions.HOME)
+            String outcome = calls.awaitDurably(DEFINE.on(Partitions.HOME)
                             .arg(catalog(app, kind))
                             .arg(name)
                             .arg(stored.orElse(""))
@@ -97,7 +99,7 @@ public record Definitions(Apps apps, RedisCalls calls, KeyScan keys, ObjectMappe
                 .arg(name)
                 .arg(retired(app))
                 .arg(kind.noun());
-        boolean existed = durably(retire).toBoolean();
+        boolean existed = calls.awaitDurably(retire).toBoolean();
         purgeRetired(app);
         if (!existed) {
             throw kind.unknown(name);
@@ -109,14 +111,19 @@ public record Definitions(Apps apps, RedisCalls calls, KeyScan keys, ObjectMappe
             String appName, Kind<S> kind, String name, String successor, UnaryOperator<S> change) {
         App app = get(appName, kind, name).app();
         while (true) {
-            String stored =
-                    stored(app, kind, successor).await().indefinitely().orElseThrow(() -> kind.unknown(successor));
+            Response stored = calls.await(reading(app, kind, successor));
             Definition<S> before = read(app, kind, successor, stored);
             var after = new Definition<>(app, kind, name, before.id(), change.apply(before.spec()));
             Call replace = REPLACE.on(Partitions.HOME)
                     .args(List.of(
-                            catalog(app, kind), name, successor, stored, write(after), retired(app), kind.noun()));
-            if (durably(replace).toBoolean()) {
+                            catalog(app, kind),
+                            name,
+                            successor,
+                            stored.toString(),
+                            write(after),
+                            retired(app),
+                            kind.noun()));
+            if (calls.awaitDurably(replace).toBoolean()) {
                 purgeRetired(app);
                 return after;
             }
@@ -141,16 +148,18 @@ public record Definitions(Apps apps, RedisCalls calls, KeyScan keys, ObjectMappe
         calls.awaitReplicas();
     }
 
-    private Response durably(Call call) {
-        return calls.awaitDurably(call);
+    private static Call reading(App app, Kind<?> kind, String name) {
+        return Call.of(Command.HGET, catalog(app, kind)).arg(name);
     }
 
-    private Uni<Optional<String>> stored(App app, Kind<?> kind, String name) {
-        return calls.send(Call.of(Command.HGET, catalog(app, kind)).arg(name))
-                .map(reply -> Optional.ofNullable(reply).map(Response::toString));
+    private <S> Definition<S> read(App app, Kind<S> kind, String name, @Nullable Response stored) {
+        if (stored == null) {
+            throw kind.unknown(name);
+        }
+        return parse(app, kind, name, stored.toString());
     }
 
-    private <S> Definition<S> read(App app, Kind<S> kind, String name, String stored) {
+    private <S> Definition<S> parse(App app, Kind<S> kind, String name, String stored) {
         try {
             JsonNode entry = json.readTree(stored);
             return new Definition<>(

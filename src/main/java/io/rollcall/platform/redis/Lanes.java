@@ -17,9 +17,12 @@ public final class Lanes {
 
     /** For each lane, a command whose arguments are some keys of each of its partitions. */
     public List<Call> each(Command command, IntFunction<List<String>> keys) {
-        List<Call> calls = IntStream.range(0, topology.lanes())
-                .mapToObj(lane -> Call.to(lane, command))
-                .toList();
+        return each(lane -> Call.to(lane, command), keys);
+    }
+
+    /** The same for any call, such as a script's, which {@code start} begins for a lane. */
+    public List<Call> each(IntFunction<Call> start, IntFunction<List<String>> keys) {
+        List<Call> calls = IntStream.range(0, topology.lanes()).mapToObj(start).toList();
         Partitions.all()
                 .forEach(partition -> calls.get(topology.laneOf(partition)).args(keys.apply(partition)));
         return calls;

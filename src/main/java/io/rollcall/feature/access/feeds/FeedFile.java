@@ -2,7 +2,6 @@ package io.rollcall.feature.access.feeds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.feature.access.ip.PackedRanges;
 import io.rollcall.feature.access.ip.Range;
 import io.rollcall.feature.access.ip.RangePacker;
@@ -35,7 +34,6 @@ public record FeedFile(PackedRanges ranges, FeedReport report) {
             ranges("10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.168.0.0/16");
     private static final List<Range> PRIVATE_IPV6 = ranges("::1", "fc00::/7", "fe80::/10");
 
-    @RegisterForReflection
     public record FeedReport(
             long accepted, long rejected, List<Rejections.Line> errors, List<Rejections.Line> warnings) {}
 

@@ -5,7 +5,6 @@ import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.query.QueryExecutor;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
@@ -35,7 +34,6 @@ import org.jboss.resteasy.reactive.RestResponse;
 @Path("/v1/apps/{app}/audiences")
 @Tag(name = "Analysis")
 public final class AudienceResource {
-    @RegisterForReflection
     record SavedAudience(
             String name,
 

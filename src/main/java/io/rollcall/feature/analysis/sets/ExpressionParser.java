@@ -30,7 +30,7 @@ final class ExpressionParser {
     private static final int MAX_LISTED = 10_000;
     private static final int MAX_LISTED_IN_ALL = 100_000;
 
-    /** Each scans Redis for the calendars, and reads them all. */
+    /** Each reads all the calendars. */
     private static final int MAX_STREAKS = 8;
 
     private final RangeParser ranges;

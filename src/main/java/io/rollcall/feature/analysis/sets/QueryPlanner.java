@@ -9,6 +9,7 @@ import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.people.Links;
+import io.rollcall.engine.people.Persons;
 import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.query.JointReader;
@@ -28,10 +29,9 @@ import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Gone;
 import io.rollcall.platform.errors.Limits;
 import io.rollcall.platform.errors.NotFound;
-import io.rollcall.platform.ids.Dictionary;
+import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.time.Days;
-import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -40,11 +40,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import org.apache.commons.collections4.ListUtils;
 
 /** Finds where the stored sets of an expression lie. Every name is checked here, before any segment is read. */
 @Singleton
@@ -52,7 +50,7 @@ record QueryPlanner(
         DayIndexes indexes,
         Vocabulary vocabulary,
         JointReader joint,
-        Dictionary dictionary,
+        Persons persons,
         Links links,
         Audiences audiences,
         DayReader dayReader,
@@ -61,7 +59,6 @@ record QueryPlanner(
         Traits traits,
         TotalSets totals,
         Limits limits) {
-    private static final int LOOKUPS_AT_ONCE = 128;
 
     /** The kinds of named set that can come into being after an audience has named them. */
     private static final Set<String> MADE_LATER = Set.of("flag", "arm", "field");
@@ -255,18 +252,10 @@ record QueryPlanner(
         private IntFunction<Bits> listed(List<UserId> users) {
             Map<UserId, UserId> merged = links.usersOf(app, users).await().indefinitely();
             Map<Integer, Union> found = new HashMap<>();
-            for (List<UserId> some : ListUtils.partition(users, LOOKUPS_AT_ONCE)) {
-                Uni.join()
-                        .all(some.stream()
-                                .map(user -> dictionary.find(app, merged.getOrDefault(user, user)))
-                                .toList())
-                        .andFailFast()
-                        .await()
-                        .indefinitely()
-                        .stream()
-                        .flatMap(Optional::stream)
-                        .forEach(user -> found.computeIfAbsent(user.segment(), key -> new Union())
-                                .add(user.offset()));
+            List<UserId> meant =
+                    users.stream().map(user -> merged.getOrDefault(user, user)).toList();
+            for (Position user : persons.find(app, meant).values()) {
+                found.computeIfAbsent(user.segment(), key -> new Union()).add(user.offset());
             }
             Map<Integer, Bits> bySegment = new HashMap<>();
             found.forEach((segment, offsets) -> bySegment.put(segment, offsets.bits()));

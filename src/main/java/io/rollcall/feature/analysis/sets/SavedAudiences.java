@@ -47,7 +47,6 @@ record SavedAudiences(AudienceStore store, Expressions expressions, QueryPlanner
             throw new TooLarge("the expression has %d bytes, and an audience at most %d; keep so many users in a flag"
                     .formatted(bytes(sent), MAX_BYTES));
         }
-        // The first release could neither back it up nor erase a user from it.
         dropUnset(expression);
         String text = expression.toString();
         boolean created = store.change(app, name, all -> {
@@ -64,7 +63,7 @@ record SavedAudiences(AudienceStore store, Expressions expressions, QueryPlanner
         return new Defined<>(text, created);
     }
 
-    /** Says which of them it names. */
+    /** Says what an audience names that the app has yet to see. */
     List<String> warnings(App app, String name, String saved) {
         return plans.warnings(app, expressions.saved(app, name, saved));
     }

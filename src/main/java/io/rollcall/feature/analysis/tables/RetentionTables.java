@@ -38,38 +38,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes retention tables, whole, by a trait, or by the tags of the event that put a user in a cohort. */
 @Singleton
-final class RetentionTables {
-    private final DayIndexes indexes;
-    private final DayReader dayReader;
-    private final JointReader joint;
-    private final TagValues tagValues;
-    private final Audiences audiences;
-    private final RetentionAmounts amounts;
-    private final Tables tables;
-    private final Exactness exactness;
-    private final int mostCells;
-
-    RetentionTables(
-            DayIndexes indexes,
-            DayReader dayReader,
-            JointReader joint,
-            TagValues tagValues,
-            Audiences audiences,
-            RetentionAmounts amounts,
-            Tables tables,
-            Exactness exactness,
-            AnalysisSettings settings) {
-        this.indexes = indexes;
-        this.dayReader = dayReader;
-        this.joint = joint;
-        this.tagValues = tagValues;
-        this.audiences = audiences;
-        this.amounts = amounts;
-        this.tables = tables;
-        this.exactness = exactness;
-        mostCells = settings.retentionCells();
-    }
-
+record RetentionTables(
+        DayIndexes indexes,
+        DayReader dayReader,
+        JointReader joint,
+        TagValues tagValues,
+        Audiences audiences,
+        RetentionAmounts amounts,
+        Tables tables,
+        Exactness exactness,
+        AnalysisSettings settings) {
     /** Blocks. */
     Retention retention(
             Scope scope,
@@ -191,14 +169,14 @@ final class RetentionTables {
 
     private void requireRoom(Triangle shape, RetentionRule rule, int values) {
         long cells = (1L + values) * shape.cells();
-        if (cells > mostCells) {
+        if (cells > settings.retentionCells()) {
             throw new BadInput("%d cohorts with periods=%d%s make a table of %d figures, and the most is %d;"
                             .formatted(
                                     shape.cohorts(),
                                     rule.periods(),
                                     values == 0 ? "" : ", by %d values,".formatted(values),
                                     cells,
-                                    mostCells)
+                                    settings.retentionCells())
                     + " ask for fewer periods, a shorter range or a longer period");
         }
     }

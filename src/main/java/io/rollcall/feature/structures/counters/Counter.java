@@ -1,6 +1,5 @@
 package io.rollcall.feature.structures.counters;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +7,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param users how many different users have changed it
  */
-@RegisterForReflection
 record Counter(
         String name,
         long value,

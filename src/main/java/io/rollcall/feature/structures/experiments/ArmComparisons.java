@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 record ArmComparisons(
         Experiments experiments,
-        Enrolments enrolments,
+        ArmMembers members,
         DayIndexes indexes,
         KeptRanges ranges,
         JointReader rows,
@@ -155,7 +155,7 @@ record ArmComparisons(
             groups = plan.trait().in(segment).divide(groups.get(0));
         }
         var conversions = new SegmentConversions(
-                app.calendar(), enrolments.times(plan.experiment(), segment, enrolled), enrolled.last(), doubts);
+                app.calendar(), members.times(plan.experiment(), segment, enrolled), enrolled.last(), doubts);
         Instant end = app.calendar().startOf(days.last().plusDays(1));
         boolean endIsPast = end.isBefore(clock.instant());
         List<ArmTable.Cell> cells = new ArrayList<>();

@@ -3,7 +3,6 @@ package io.rollcall.feature.structures.experiments;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.bitmap.SetSource;
@@ -14,19 +13,17 @@ import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Defined;
 import io.rollcall.platform.errors.NotFound;
 import io.rollcall.platform.errors.Refusal;
-import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** An app's experiments, and the bitmap of each arm. Methods that return no {@link Uni} block. */
+/** An app's experiments, and the bitmap of each arm. Every method blocks. */
 @Singleton
 record Experiments(Definitions definitions, Bitmaps bitmaps) implements SetSource {
     private static final Kind<Design> KIND = new Kind<>("experiment", Design.class);
 
-    @RegisterForReflection
     record Experiment(String name, Map<String, Double> arms, double coverage, String salt) {
         static Experiment of(Definition<Design> experiment) {
             Design design = experiment.spec();
@@ -35,7 +32,6 @@ record Experiments(Definitions definitions, Bitmaps bitmaps) implements SetSourc
     }
 
     /** An experiment, with the number of users in each arm. */
-    @RegisterForReflection
     record Enrolled(@JsonUnwrapped Experiment experiment, Map<String, Long> users) {}
 
     Defined<Experiment> define(String app, String name, ExperimentPatch plan) {
@@ -65,7 +61,7 @@ record Experiments(Definitions definitions, Bitmaps bitmaps) implements SetSourc
     }
 
     Definition<Design> get(App app, String name) {
-        return definitions.find(app, KIND, name).await().indefinitely();
+        return definitions.get(app, KIND, name);
     }
 
     Definition<Design> get(String app, String name) {

@@ -40,8 +40,9 @@ record FieldCells(RedisCalls calls) {
                 .replaceWithVoid();
     }
 
-    Uni<Void> erase(List<Cell> cells) {
-        return calls.durably(over(ERASE, cells)).replaceWithVoid();
+    /** Blocks. */
+    void erase(List<Cell> cells) {
+        calls.awaitDurably(over(ERASE, cells));
     }
 
     private static Call over(Script script, List<Cell> cells) {

@@ -42,10 +42,7 @@ final class FieldSets implements ComputedSet {
 
     @Override
     public Opened open(App app, List<String> terms) {
-        Definition<Packing> field = fields.all(app).stream()
-                .filter(defined -> defined.name().equals(terms.get(0)))
-                .findAny()
-                .orElseThrow(() -> Fields.unknown(terms.get(0)));
+        Definition<Packing> field = fields.get(app, terms.get(0));
         if (!listed.contains(field.id())) {
             listSegments(field);
             listed.add(field.id());

@@ -2,7 +2,6 @@ package io.rollcall.feature.structures.fields;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.feature.structures.Definition;
 import io.rollcall.feature.structures.Definitions;
 import io.rollcall.feature.structures.Kind;
@@ -20,7 +19,6 @@ record Fields(Definitions definitions) {
     /** One script reads or writes all of a user's fields, so their number bounds its time. */
     private static final Kind<Packing> KIND = new Kind<>("field", Packing.class, 128);
 
-    @RegisterForReflection
     record Field(String name, int bits, boolean signed, String overflow, long min, long max) {
         static Field of(Definition<Packing> field) {
             Packing packing = field.spec();
@@ -57,6 +55,10 @@ record Fields(Definitions definitions) {
 
     Uni<Definition<Packing>> find(String app, String name) {
         return definitions.find(app, KIND, name);
+    }
+
+    Definition<Packing> get(App app, String name) {
+        return definitions.get(app, KIND, name);
     }
 
     static NotFound unknown(String name) {

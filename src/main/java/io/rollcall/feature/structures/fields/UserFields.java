@@ -59,7 +59,7 @@ record UserFields(Apps apps, Fields fields, Dictionary dictionary, FieldCells ce
     public void erase(App app, UserId user, @Nullable Position position) {
         List<Definition<Packing>> all = fields.all(app);
         if (position != null && !all.isEmpty()) {
-            cells.erase(cellsOf(all, position)).await().indefinitely();
+            cells.erase(cellsOf(all, position));
         }
     }
 

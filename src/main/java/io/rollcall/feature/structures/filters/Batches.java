@@ -5,7 +5,6 @@ import io.rollcall.platform.errors.TooLarge;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.Script;
-import io.smallrye.mutiny.Uni;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
@@ -55,9 +54,11 @@ final class Batches {
             steps.add(new Step(() -> withOffsets(ADD, group), filter::checked));
         }
         run(steps, items.size());
-        Uni<Void> replicated =
-                shards.size() == 1 ? calls.replicated(shards.get(0).partition()) : calls.replicated();
-        replicated.await().indefinitely();
+        if (shards.size() == 1) {
+            calls.awaitReplica(shards.get(0).partition());
+        } else {
+            calls.awaitReplicas();
+        }
     }
 
     boolean[] check(Definition<Shape> filter, List<String> items) {

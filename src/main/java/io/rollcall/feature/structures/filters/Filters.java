@@ -4,12 +4,10 @@ import static io.rollcall.platform.errors.Refusal.quote;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.feature.structures.Definition;
 import io.rollcall.feature.structures.Definitions;
 import io.rollcall.feature.structures.Kind;
 import io.rollcall.platform.app.Defined;
-import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.errors.Limits;
@@ -22,10 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An app's Bloom filters. Every method blocks. */
 @Singleton
-final class Filters {
+record Filters(Definitions definitions, Batches batches, FillLevels levels, Limits limits) {
     private static final Kind<Shape> KIND = new Kind<>("filter", Shape.class);
 
-    @RegisterForReflection
     record Filter(String name, long capacity, double errorRate, int hashes, long bits, long bytes) {
         static Filter of(Definition<Shape> filter) {
             Shape shape = filter.spec();
@@ -39,11 +36,9 @@ final class Filters {
         }
     }
 
-    @RegisterForReflection
     record Filling(@JsonUnwrapped Filter filter, long estimatedItems, double presentErrorRate, List<String> warnings) {}
 
     /** What every answer of a filter that is over its capacity adds. */
-    @RegisterForReflection
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record Overfull(
             @Nullable Double presentErrorRate, @Nullable List<String> warnings) {
@@ -57,22 +52,8 @@ final class Filters {
     @SuppressWarnings("ArrayRecordComponent") // It is only written out, and may have 100,000 entries.
     record Checked(boolean[] present, @JsonUnwrapped Overfull overfull) {}
 
-    private final Definitions definitions;
-    private final Batches batches;
-    private final FillLevels levels;
-    private final StoreVersion version;
-    private final long mostBytes;
-
-    Filters(Definitions definitions, Batches batches, FillLevels levels, StoreVersion version, Limits limits) {
-        this.definitions = definitions;
-        this.batches = batches;
-        this.levels = levels;
-        this.version = version;
-        mostBytes = limits.filter().asLongValue();
-    }
-
     Defined<Filter> define(String app, String name, long capacity, double errorRate) {
-        Shape wanted = Shape.of(capacity, errorRate, mostBytes);
+        Shape wanted = Shape.of(capacity, errorRate, limits.filter().asLongValue());
         return definitions
                 .define(app, KIND, name, before -> {
                     Shape shape = before.orElse(wanted);
@@ -109,8 +90,6 @@ final class Filters {
             throw new BadInput(
                     "with is %s, the filter itself; name the one that takes its place".formatted(quote(name)));
         }
-        // An earlier release would look for the shards under the new name.
-        version.require();
         Definition<Shape> replaced = definitions.get(app, KIND, name);
         Filter filter = Filter.of(definitions.replace(app, KIND, name, successor, shape -> shape.leaving(successor)));
         levels.forget(replaced);

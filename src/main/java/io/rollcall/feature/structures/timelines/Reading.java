@@ -14,7 +14,6 @@ import java.util.List;
  * @param spans the runs of marked slots
  * @param truncated whether there are more spans than are listed; the counts are whole even so
  */
-@RegisterForReflection
 record Reading(long slots, long marked, List<Span> spans, boolean truncated) {
     private static final int MAX_SPANS = 10_000;
 

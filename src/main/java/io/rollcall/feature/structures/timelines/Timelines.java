@@ -2,7 +2,6 @@ package io.rollcall.feature.structures.timelines;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.feature.structures.Definition;
 import io.rollcall.feature.structures.Definitions;
 import io.rollcall.feature.structures.Kind;
@@ -30,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An app's timelines. A subject is spelled like a user, and may be one. Methods that return no {@link Uni} block. */
@@ -40,7 +40,6 @@ record Timelines(Definitions definitions, RedisCalls calls, Clock clock, Limits 
     private static final Script CLEAR = Script.irreplaceable("feature/structures/timelines/clear.lua");
     private static final int DAYS_AT_ONCE = 366;
 
-    @RegisterForReflection
     record Timeline(String name, int slotMinutes) {
         static Timeline of(Definition<Slotting> timeline) {
             return new Timeline(timeline.name(), timeline.spec().slotMinutes());
@@ -48,7 +47,6 @@ record Timelines(Definitions definitions, RedisCalls calls, Clock clock, Limits 
     }
 
     /** The slot that was marked, and whether it was not before. */
-    @RegisterForReflection
     record Mark(String from, String to, boolean changed) {}
 
     Defined<Timeline> define(String app, String name, Slotting wanted) {
@@ -109,9 +107,7 @@ record Timelines(Definitions definitions, RedisCalls calls, Clock clock, Limits 
         List<DaySlots> days =
                 Stream.iterate(first, day -> day.next(calendar)).limit(length).toList();
         Reading.Builder reading = new Reading.Builder(interval);
-        for (int done = 0; done < length; done += DAYS_AT_ONCE) {
-            read(key(timeline, subject), days.subList(done, Math.min(length, done + DAYS_AT_ONCE)), reading);
-        }
+        ListUtils.partition(days, DAYS_AT_ONCE).forEach(some -> read(key(timeline, subject), some, reading));
         return reading.build(calendar.zone());
     }
 
@@ -144,7 +140,7 @@ record Timelines(Definitions definitions, RedisCalls calls, Clock clock, Limits 
         calls.awaitAll(definitions.all(app, KIND).stream()
                 .map(timeline -> clearing(timeline, user).bulk())
                 .toList());
-        calls.replicated(partition(user)).await().indefinitely();
+        calls.awaitReplica(partition(user));
     }
 
     private void read(String subjectKey, List<DaySlots> days, Reading.Builder reading) {
