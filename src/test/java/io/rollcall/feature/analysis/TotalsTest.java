@@ -217,6 +217,46 @@ class TotalsTest {
         assertProblem(app.get("users/ada/events?cursor=x"), 400, "cursor");
     }
 
+    @Test
+    void currencyJoinsAnEventsOtherTagsUnlessOneContradictsIt() {
+        send(
+                "'user': 1, 'amount': 3, 'currency': 'EUR', 'tags': {'os': 'ios', 'currency': 'eur'}",
+                "'user': 2, 'amount': 4, 'currency': 'EUR', 'tags': {'os': 'web'}");
+
+        assertThat(ok(app.get(DAY + "&tag=os:ios")).asString(), containsString(json("'amount':3,'currency':'EUR'")));
+        assertProblem(
+                app.post("events", json("{'user': 1, 'currency': 'EUR', 'tags': {'currency': 'USD'}}")),
+                400,
+                "give only one");
+    }
+
+    @Test
+    void setWithMinTimesAndMinDaysNeedsBoth() {
+        send("'user': 1, 'event': 'buy'", "'user': 1, 'event': 'buy', 'amount': 1");
+        ok(app.post("events", json("""
+            [{'user': 1, 'event': 'buy', 'time': '2026-03-02T11:00:00Z'}, {'user': 2, 'event': 'buy', 'time': '2026-03-01T10:00:00Z'},
+             {'user': 2, 'event': 'buy', 'time': '2026-03-02T10:00:00Z'}, {'user': 3, 'event': 'buy', 'time': '2026-03-01T10:00:00Z'},
+             {'user': 3, 'event': 'buy', 'time': '2026-03-02T10:00:00Z'}, {'user': 3, 'event': 'buy', 'time': '2026-03-02T11:00:00Z'}]""")));
+
+        var both = json("{'active': {'from': '2026-03-01', 'to': '2026-03-02', 'minTimes': 3, 'minDays': 2}}");
+
+        assertEquals(List.of("3"), ok(app.post("query/members", both)).path("users"));
+    }
+
+    @Test
+    void cohortsSpendingIsSplitByATraitOrByTheEvent() {
+        send("'user': 1, 'event': 'buy', 'amount': 3", "'user': 2, 'event': 'renew', 'amount': 4");
+        ok(app.patch("users/1/traits", json("{'plan': 'pro'}")));
+        String table = "retention?from=2026-03-02&to=2026-03-02&amounts=true&by=";
+
+        var byPlan = ok(app.get(table + "trait:plan"));
+        var byEvent = ok(app.get(table + "event"));
+
+        assertEquals(List.of(3), byPlan.path("by.pro.cohorts[0].amounts"));
+        assertEquals(List.of(4), byPlan.path("by.'(none)'.cohorts[0].amounts"));
+        assertEquals(List.of(4), byEvent.path("by.renew.cohorts[0].amounts"));
+    }
+
     private void send(String... events) {
         String all = Arrays.stream(events)
                 .map("{'time': '2026-03-02T10:00:00Z', %s}"::formatted)

@@ -29,6 +29,7 @@ import io.rollcall.testing.TestRedis;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -266,6 +267,37 @@ class BackupTest {
                 CompletionException.class, () -> QuickClient.of(app).send("GET backup"));
         assertThat(broken.getCause().getMessage(), containsString("chunked transfer encoding"));
         TestRedis.holderOf(key).call("DEL", key);
+    }
+
+    @Test
+    void setOfManyPagesIsCopiedWholeButForAUserErasedSince() {
+        var app = TestApp.create();
+        app.put("counters/stock", "{}");
+        var client = QuickClient.of(app);
+        IntStream.range(0, 300)
+                .forEach(n -> client.send("POST counters/stock/add", "{\"by\": 1, \"user\": \"u%d\"}".formatted(n))
+                        .json());
+        var taken = BackupFile.of(app);
+        app.delete("users/u7");
+
+        var copy = restored(taken);
+
+        assertEquals(299, ok(copy.get("counters/stock")).<Integer>path("users"));
+        assertEquals(false, ok(copy.get("counters/stock/users/u7")).path("counted"));
+    }
+
+    @Test
+    void noteThatADayLostKeptEventsIsRestoredAndSavedAgain() {
+        var app = TestApp.create();
+        var day = TestClock.today();
+        app.record("1", day);
+        var loss = new Part.KeptLoss(day, 0);
+        var parts = new ArrayList<>(BackupFile.parts(BackupFile.of(app)));
+        parts.add(loss);
+
+        var copy = restored(BackupFile.of(parts));
+
+        assertTrue(BackupFile.parts(BackupFile.of(copy)).contains(loss));
     }
 
     private static void assertRefused(byte[] bad, String cause) {

@@ -8,6 +8,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.testing.TestApp;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
@@ -64,5 +65,14 @@ class ReportsTest {
         ok(copy.request().body(ok(app.get("backup")).asByteArray()).put("backup"));
 
         assertEquals("retention", ok(copy.get("reports/weekly")).path("view"));
+    }
+
+    @Test
+    void fullAppTakesNoNewReportButStillChangesItsOwn() {
+        var app = TestApp.create();
+        IntStream.range(0, 200).forEach(n -> app.put("reports/r" + n, "{}"));
+
+        assertProblem(app.put("reports/more", "{}"), 409, "at most 200");
+        ok(app.put("reports/r0", "{\"view\": \"funnel\"}"));
     }
 }

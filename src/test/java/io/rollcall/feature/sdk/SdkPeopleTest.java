@@ -14,6 +14,7 @@ import io.restassured.response.Response;
 import io.rollcall.testing.TestApp;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +112,22 @@ class SdkPeopleTest {
         track(app, "\"userId\": 1, \"event\": \"buy\", \"properties\": {\"revenue\": 1, \"cart\": {\"value\": 7}}");
 
         assertEquals(7, ok(app.get(TOTALS + "&tag=kind:track")).<Integer>path("amount"));
+    }
+
+    @Test
+    void idLinkOrTraitThatIsTooLongDoesNotCostTheEvent() {
+        var app = TestApp.create("{\"traitsFrom\": [\"plan\"]}");
+        String huge = "x".repeat(5000);
+
+        var tracked = track(
+                app,
+                "\"userId\": 1, \"event\": \"a\", \"messageId\": \"%s\", \"anonymousId\": \"%1$s\"".formatted(huge));
+        var described = ok(app.post("segment/v1/identify", Map.of("userId", 1, "traits", Map.of("plan", huge))));
+
+        assertThat(tracked.path("rollcall.warnings[0]"), containsString("counted with no id"));
+        assertThat(tracked.path("rollcall.warnings[1]"), containsString("not linked"));
+        assertThat(described.path("rollcall.warnings[0]"), containsString("not set"));
+        assertEquals(1, app.count(DAU));
     }
 
     private static Response send(TestApp app, String file) throws IOException {

@@ -250,6 +250,16 @@ class TraitsTest {
         assertEquals(warnings, ok(app.post("query", "{\"audience\": \"idle\"}")).path("warnings"));
     }
 
+    @Test
+    void traitInTheUrlNarrowsASetQuery() {
+        List.of("ada", "bob").forEach(user -> app.record(user, DAY));
+        patch("ada", "{\"plan\": \"pro\"}");
+
+        assertEquals(
+                List.of("ada"),
+                ok(app.post("query/members?trait=plan:pro", "{\"active\": {}}")).path("users"));
+    }
+
     private List<String> members(String expression) {
         return ok(app.post("query/members", expression)).path("users");
     }

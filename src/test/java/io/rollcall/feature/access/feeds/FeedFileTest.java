@@ -103,6 +103,23 @@ class FeedFileTest {
         assertThat(refusal.detail(), containsString("line 101"));
     }
 
+    @Test
+    void tableMayRepeatItsHeaderAndHaveCommentsAndOnlyABadAddressIsRejected() throws IOException {
+        FeedFile file = read("""
+            name,ip
+            a,192.0.2.1
+            b,192.0.2.2
+            c,192.0.2.3
+            # the second file,
+            name,ip
+            d,192.0.2.4
+            e,192.0.2.300
+            """.getBytes(UTF_8));
+
+        assertEquals(4, file.report().accepted());
+        assertEquals(List.of(8L), lines(file.report().errors()));
+    }
+
     private static FeedFile read(byte[] text) throws IOException {
         return FeedFile.read(new ByteArrayInputStream(text), null, 800);
     }
