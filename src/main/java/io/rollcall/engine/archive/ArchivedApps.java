@@ -3,7 +3,6 @@ package io.rollcall.engine.archive;
 import io.rollcall.engine.archive.files.Archive;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppDeleted;
-import io.rollcall.platform.redis.Lanes;
 import io.rollcall.platform.redis.RedisCalls;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
@@ -17,20 +16,16 @@ import java.util.Objects;
 public final class ArchivedApps {
     private final Archive archive;
     private final RedisCalls calls;
-    private final Lanes lanes;
 
-    ArchivedApps(Archive archive, RedisCalls calls, Lanes lanes) {
+    ArchivedApps(Archive archive, RedisCalls calls) {
         this.archive = archive;
         this.calls = calls;
-        this.lanes = lanes;
     }
 
     /** The size of an app's files, those of version 1 included. Only Redis is asked. Blocks. */
     public long bytes(App app) {
-        return calls
-                .awaitAll(lanes.each(
-                        Command.MGET, p -> List.of(app.key(p, "archive", "size"), app.key(p, "archive", "bytes"))))
-                .stream()
+        return calls.awaitEverywhere(
+                        Command.MGET, p -> List.of(app.key(p, "archive", "size"), app.key(p, "archive", "bytes")))
                 .flatMap(Response::stream)
                 .filter(Objects::nonNull)
                 .mapToLong(Response::toLong)

@@ -16,7 +16,7 @@ import io.rollcall.engine.journal.Instance;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.rows.RowEdit;
-import io.rollcall.engine.version1.Version1Days;
+import io.rollcall.engine.version1.Version1Removal;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
@@ -49,7 +49,7 @@ public final class Archiver {
     private final SliceReader reader;
     private final Compactor compactor;
     private final Archive archive;
-    private final Version1Days version1;
+    private final Version1Removal version1;
     private final RedisCalls calls;
     private final long graceSeconds;
     private final Path scratch;
@@ -59,7 +59,7 @@ public final class Archiver {
             SliceReader reader,
             Compactor compactor,
             Archive archive,
-            Version1Days version1,
+            Version1Removal version1,
             RedisCalls calls,
             ArchiveSettings settings,
             Instance instance) {

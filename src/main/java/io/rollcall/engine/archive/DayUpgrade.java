@@ -15,6 +15,7 @@ import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.sets.Union;
 import io.rollcall.engine.version1.Version1Days;
 import io.rollcall.engine.version1.Version1Partition;
+import io.rollcall.engine.version1.Version1Removal;
 import io.rollcall.engine.write.DayBuffer;
 import io.rollcall.engine.write.Loaders;
 import io.rollcall.platform.app.App;
@@ -45,6 +46,7 @@ public final class DayUpgrade {
     private final Apps apps;
     private final StoreVersion version;
     private final Version1Days version1;
+    private final Version1Removal removal;
     private final Bitmaps bitmaps;
     private final Loaders loaders;
     private final Vocabulary vocabulary;
@@ -62,6 +64,7 @@ public final class DayUpgrade {
             Apps apps,
             StoreVersion version,
             Version1Days version1,
+            Version1Removal removal,
             Bitmaps bitmaps,
             Loaders loaders,
             Vocabulary vocabulary,
@@ -71,6 +74,7 @@ public final class DayUpgrade {
         this.apps = apps;
         this.version = version;
         this.version1 = version1;
+        this.removal = removal;
         this.bitmaps = bitmaps;
         this.loaders = loaders;
         this.vocabulary = vocabulary;
@@ -95,7 +99,7 @@ public final class DayUpgrade {
             bitmaps.segments(app).stream()
                     .map(Position::partitionOf)
                     .distinct()
-                    .forEach(number -> version1.dropArchived(version1.open(app, number), days));
+                    .forEach(number -> removal.dropArchived(version1.open(app, number), days));
         }
     }
 
@@ -108,7 +112,7 @@ public final class DayUpgrade {
     void convertAll() {
         try {
             if (!listed && version.current()) {
-                apps.reload().await().indefinitely();
+                apps.awaitReload();
                 apps.all().forEach(app -> unseen.add(app.incarnation()));
                 listed = true;
             }
@@ -169,7 +173,7 @@ public final class DayUpgrade {
                 partition.allDays().forEach(day -> convert(partition, new SliceId(app, day, segment), sameRedis));
             }
             sameRedis.run();
-            version1.removeIndex(partition, own);
+            removal.removeIndex(partition, own);
         });
         // A name stays known even if all its users have been erased.
         vocabulary.add(
@@ -180,7 +184,7 @@ public final class DayUpgrade {
                         .toList());
         calls.awaitReplicas();
         sameRedis.run();
-        version1.removeFiles(app, activities);
+        removal.removeFiles(app, activities);
     }
 
     private void convert(Version1Partition partition, SliceId id, Runnable sameRedis) {
@@ -203,7 +207,7 @@ public final class DayUpgrade {
         }
         buffer.flush();
         sameRedis.run();
-        version1.remove(partition, id.day(), id.segment());
+        removal.remove(partition, id.day(), id.segment());
         if (archived) {
             archiver.move(id, () -> {});
         }

@@ -7,7 +7,6 @@ import io.rollcall.engine.sets.Union;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Call;
-import io.rollcall.platform.redis.Lanes;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.Script;
 import io.smallrye.mutiny.Uni;
@@ -32,18 +31,16 @@ public final class Bitmaps {
     private static final int FETCHED_AT_ONCE = 8;
 
     private final RedisCalls calls;
-    private final Lanes lanes;
     private final ReactiveBitMapCommands<String> bitmap;
 
-    Bitmaps(RedisCalls calls, Lanes lanes, ReactiveRedisDataSource redis) {
-        this.lanes = lanes;
+    Bitmaps(RedisCalls calls, ReactiveRedisDataSource redis) {
         this.calls = calls;
         bitmap = redis.bitmap();
     }
 
     /** The segments in which any of an app's bitmaps has had a member, in rising order. */
     public List<Integer> segments(App app) {
-        return calls.awaitAll(lanes.each(Command.SUNION, partition -> List.of(app.key(partition, "segments")))).stream()
+        return calls.awaitEverywhere(Command.SUNION, partition -> List.of(app.key(partition, "segments")))
                 .flatMap(Response::stream)
                 .map(Response::toInteger)
                 .sorted()

@@ -9,7 +9,6 @@ import io.rollcall.engine.days.SliceReader;
 import io.rollcall.engine.days.Wanted;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventFilter;
-import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.rows.RowCursor;
@@ -28,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,9 +107,7 @@ public final class DayErasure implements Erasable {
         LocalDate day = id.day().equals(Days.BEFORE_ALL) ? null : id.day();
         return own.stream()
                 .map(done -> new Activity(
-                        day,
-                        done.event() == null ? null : done.event().text(),
-                        done.tags().stream().collect(Collectors.toMap(Tag::key, Tag::value, (a, b) -> a + ", " + b))))
+                        day, done.event() == null ? null : done.event().text(), done.tagsByName()))
                 .toList();
     }
 }

@@ -1,15 +1,15 @@
 package io.rollcall.engine.deletion;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.util.stream.Collectors.joining;
 
+import io.quarkus.logging.Log;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.journal.Instance;
+import io.rollcall.platform.app.Snapshot;
 import io.rollcall.platform.time.RealTime;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -22,13 +22,11 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jboss.logging.Logger;
 
 /** This instance's copy of the erased users' tombstones, on disk, for as long as Redis keeps them. Methods block. */
 @Singleton
 public final class ErasureLog {
     private static final Pattern LINE = Pattern.compile("(\\w+) (\\d{1,18}) ([^@]+)(?: @(.+))?;");
-    private static final Logger LOG = Logger.getLogger(ErasureLog.class);
 
     /**
      * One erasure, with its time in epoch milliseconds.
@@ -83,7 +81,7 @@ public final class ErasureLog {
                 Files.writeString(file, text(lines), ISO_8859_1, CREATE, APPEND, SYNC);
             }
         } catch (IOException e) {
-            LOG.warnf("Cannot note an erasure in %s: %s", file, e);
+            Log.warnf("Cannot note an erasure in %s: %s", file, e);
         }
     }
 
@@ -91,9 +89,7 @@ public final class ErasureLog {
     @Scheduled(every = "24h", delayed = "1m")
     synchronized void compact() throws IOException {
         if (Files.exists(file)) {
-            Path draft = file.resolveSibling(file.getFileName() + ".new");
-            Files.writeString(draft, text(since(0)), ISO_8859_1, CREATE, TRUNCATE_EXISTING, SYNC);
-            Files.move(draft, file, ATOMIC_MOVE);
+            Snapshot.replace(file, out -> out.write(text(since(0)).getBytes(ISO_8859_1)));
         }
     }
 

@@ -14,7 +14,6 @@ import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Removal;
-import io.rollcall.engine.model.Tag;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Erasable;
 import io.rollcall.platform.ids.Position;
@@ -33,7 +32,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Does to an app's kept events what a removal or an erasure does to its rows. Every method blocks, and can be repeated. */
@@ -139,7 +137,7 @@ public final class KeptRemovals implements Erasable {
                         ? Instant.ofEpochMilli(event.millis()).toString()
                         : event.day().toString(),
                 name == null ? null : name.text(),
-                combination.tags().stream().collect(Collectors.toMap(Tag::key, Tag::value, (a, b) -> a + ", " + b)),
+                combination.tagsByName(),
                 event.amount() == Amounts.NONE ? null : Amounts.decimal(event.amount()),
                 event.count() == 1 ? null : event.count());
     }

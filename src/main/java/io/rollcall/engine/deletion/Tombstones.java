@@ -163,9 +163,9 @@ public final class Tombstones {
     /** Learns of the other instances' notes, and forgets old ones. Call it only while no replay is due. */
     public synchronized void refresh() {
         long now = RealTime.CLOCK.millis();
-        String current = revisions.current().await().indefinitely();
+        String current = revisions.current();
         if (!current.equals(revision)) {
-            apps.reload().await().indefinitely();
+            apps.awaitReload();
             List<ErasureLog.Line> erased = new ArrayList<>();
             apps.all()
                     .forEach(app -> read(app, readAt - MARGIN_MILLIS, (text, at) -> {
@@ -210,7 +210,7 @@ public final class Tombstones {
         calls.await(LEAVE.on(Partitions.HOME).arg(key(app)).arg(note).arg(at).arg(at - KEPT.toMillis()));
         remember(app.incarnation(), note, at);
         revisions.advance(app);
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     private static String key(App app) {

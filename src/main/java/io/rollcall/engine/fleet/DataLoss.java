@@ -1,8 +1,8 @@
 package io.rollcall.engine.fleet;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.logging.Log;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.ingest.Replay;
 import io.rollcall.engine.journal.Instance;
@@ -17,14 +17,12 @@ import io.rollcall.platform.time.RealTime;
 import io.vertx.redis.client.Response;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +37,6 @@ public final class DataLoss {
     static final String KEY = Partitions.prefix(Partitions.HOME) + "loss";
 
     private static final Script SHARE = new Script("engine/fleet/loss.lua");
-    private static final Logger LOG = Logger.getLogger(DataLoss.class);
 
     /** When a loss was first noticed, and by what sign. */
     @RegisterForReflection
@@ -61,17 +58,17 @@ public final class DataLoss {
     private final Map<String, Long> evictions = new HashMap<>();
     private volatile @Nullable Alarm alarm;
     private volatile long findings;
-    private @Nullable Saved saved;
+
     private boolean news;
     private long clearings;
     private boolean watching;
 
-    DataLoss(RedisCalls calls, Topology topology, Instance self, ObjectMapper json, MeterRegistry meters) {
+    DataLoss(RedisCalls calls, Topology topology, Instance self, MeterRegistry meters) {
         this.calls = calls;
         this.topology = topology;
         writes = calls.writeCounts();
-        file = new Snapshot<>(self.dataDir().resolve("loss-1.json"), Saved.class, json);
-        saved = file.read().orElse(null);
+        file = self.snapshot("loss-1.json", Saved.class);
+        Saved saved = file.read().orElse(null);
         writes.resume(self.id(), saved == null ? Map.of() : saved.writes());
         if (saved != null) {
             alarm = saved.alarm();
@@ -99,7 +96,7 @@ public final class DataLoss {
     public synchronized void clear() {
         look(compare());
         share(true);
-        LOG.info("The alarm for lost data was cleared");
+        Log.info("The alarm for lost data was cleared");
     }
 
     /** Begins to read the counters that {@link #look} goes by. */
@@ -177,18 +174,12 @@ public final class DataLoss {
 
     private void sound(Alarm raised) {
         alarm = raised;
-        LOG.errorf("Data is lost: %s. Counts are not exact until an admin calls DELETE /v1/data-loss", raised.cause());
+        Log.errorf("Data is lost: %s. Counts are not exact until an admin calls DELETE /v1/data-loss", raised.cause());
     }
 
     private void save() {
-        Saved now = new Saved(alarm, news, clearings, writes.seen(), Map.copyOf(evictions));
-        if ((watching || alarm != null) && !now.equals(saved)) {
-            try {
-                file.write(now);
-                saved = now;
-            } catch (IOException e) {
-                LOG.debugf("Cannot save %s: %s", file.file(), e);
-            }
+        if (watching || alarm != null) {
+            file.save(new Saved(alarm, news, clearings, writes.seen(), Map.copyOf(evictions)));
         }
     }
 }

@@ -1,14 +1,14 @@
 package io.rollcall.engine.fleet;
 
+import io.quarkus.logging.Log;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.rollcall.engine.deletion.Tombstones;
 import io.rollcall.engine.ingest.IngestCounters;
 import io.rollcall.engine.ingest.Recorder;
 import io.rollcall.engine.ingest.Replay;
-import io.rollcall.engine.journal.Checkpoint;
 import io.rollcall.engine.journal.Journal;
-import io.rollcall.engine.journal.JournalSettings;
+import io.rollcall.platform.app.Upkeep;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.RedisDown;
 import io.rollcall.platform.redis.RedisSettings;
@@ -16,27 +16,20 @@ import io.rollcall.platform.redis.Topology;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.jboss.logging.Logger;
 
-/** The journal's upkeep, from start to stop. It runs more than once a second, so it has threads of its own. */
+/** The journal's upkeep, from start to stop.  */
 @Singleton
 final class JournalJobs {
     private static final Duration SLACK = Duration.ofMillis(500);
     private static final Duration STARTING = Duration.ofSeconds(5);
     private static final int SMALL_BACKLOG = 10_000;
     private static final Duration DRAINING = Duration.ofSeconds(15);
-    private static final Logger LOG = Logger.getLogger(JournalJobs.class);
 
     private final Recorder recorder;
     private final Replay replay;
     private final Journal journal;
-    private final Checkpoint checkpoint;
     private final Roster roster;
     private final Exactness exactness;
     private final DataLoss loss;
@@ -45,20 +38,13 @@ final class JournalJobs {
     private final Topology topology;
     private final RedisCalls calls;
     private final long longestWait;
-    private final long retainedSeconds;
-
-    /** How far Redis had got, in each of the last seconds in which it had everything. */
-    private final Queue<Long> reached = new ArrayDeque<>();
-
-    private final ScheduledExecutorService threads =
-            Executors.newScheduledThreadPool(5, work -> new Thread(work, "rollcall-journal-jobs"));
+    private final Upkeep threads = new Upkeep("journal-jobs", 5);
     private boolean wasBehind;
 
     JournalJobs(
             Recorder recorder,
             Replay replay,
             Journal journal,
-            Checkpoint checkpoint,
             Roster roster,
             Exactness exactness,
             DataLoss loss,
@@ -66,12 +52,10 @@ final class JournalJobs {
             Tombstones tombstones,
             Topology topology,
             RedisCalls calls,
-            RedisSettings settings,
-            JournalSettings journalSettings) {
+            RedisSettings settings) {
         this.recorder = recorder;
         this.replay = replay;
         this.journal = journal;
-        this.checkpoint = checkpoint;
         this.roster = roster;
         this.exactness = exactness;
         this.loss = loss;
@@ -80,29 +64,28 @@ final class JournalJobs {
         this.topology = topology;
         this.calls = calls;
         longestWait = settings.deadline().plus(SLACK).toNanos();
-        retainedSeconds = journalSettings.retention().toSeconds();
     }
 
     void start(@Observes StartupEvent start) {
-        replay.inherit(checkpoint.position());
+        replay.inherit(journal.checkpoint());
         // The roster says whether this instance may write yet.
-        quietly(() -> roster.report(false, topology.mastersId(), counters.pending()));
+        threads.attempt(() -> roster.report(false, topology.mastersId(), counters.pending()));
         // With no backlog this is a few round trips, so the first event gets 200. A backlog must not delay the start.
         if (counters.pending() < SMALL_BACKLOG) {
-            CompletableFuture.runAsync(() -> quietly(replay::catchUp), threads)
+            CompletableFuture.runAsync(() -> threads.attempt(replay::catchUp), threads)
                     .completeOnTimeout(null, STARTING.toSeconds(), TimeUnit.SECONDS)
                     .join();
         }
-        quietly(() -> beat(true));
-        every(100, () -> recorder.queue().expire(longestWait));
-        every(200, replay::catchUp);
-        every(400, () -> beat(false));
-        every(400, () -> {
+        threads.attempt(() -> beat(true));
+        threads.every(100, () -> recorder.queue().expire(longestWait));
+        threads.every(200, replay::catchUp);
+        threads.every(400, () -> beat(false));
+        threads.every(400, () -> {
             if (exactness.outage().isEmpty()) {
                 tombstones.refresh();
             }
         });
-        every(1000, this::release);
+        threads.every(1000, this::trim);
     }
 
     void stop(@Observes ShutdownEvent stop) throws InterruptedException {
@@ -113,9 +96,9 @@ final class JournalJobs {
                 return;
             }
         } catch (RedisDown e) {
-            LOG.warn(e.detail());
+            Log.warn(e.detail());
         }
-        LOG.warnf(
+        Log.warnf(
                 "Stopping before Redis has confirmed all events (%d pending). Start again with the same data directory",
                 counters.pending());
     }
@@ -126,7 +109,7 @@ final class JournalJobs {
         // Once this instance has left, no one would replay what a failover loses.
         calls.awaitReplicas();
         checkMarks();
-        checkpoint.save(stored());
+        journal.saveCheckpoint(stored());
         loss.look(loss.compare());
         return exactness.drained();
     }
@@ -142,8 +125,8 @@ final class JournalJobs {
         if (outage.isPresent() != wasBehind) {
             wasBehind = outage.isPresent();
             outage.ifPresentOrElse(
-                    why -> LOG.warnf("Events go to the journal until Redis takes them: %s", why.reason()),
-                    () -> LOG.info("Redis takes events again, and has all that the journal holds"));
+                    why -> Log.warnf("Events go to the journal until Redis takes them: %s", why.reason()),
+                    () -> Log.info("Redis takes events again, and has all that the journal holds"));
         }
         boolean drained = exactness.drained() && looked && disruptions == topology.disruptions();
         Roster.View view = roster.report(drained, mastersId, counters.pending());
@@ -157,30 +140,15 @@ final class JournalJobs {
     }
 
     /** Nothing ages in an outage: however long it lasts, Redis may come back without its last writes. */
-    private void release() {
+    private void trim() {
         long stored = stored();
-        checkpoint.save(stored);
+        journal.saveCheckpoint(stored);
         if (exactness.outage().isEmpty()) {
-            reached.add(stored);
-            journal.release(reached.size() > retainedSeconds ? reached.remove() : 0, stored);
+            journal.trim(stored);
         }
     }
 
     private long stored() {
         return recorder.queue().stored();
-    }
-
-    private void every(long millis, Runnable task) {
-        var unused = threads.scheduleWithFixedDelay(() -> quietly(task), millis, millis, TimeUnit.MILLISECONDS);
-    }
-
-    private static void quietly(Runnable task) {
-        try {
-            task.run();
-        } catch (RedisDown e) {
-            LOG.debug(e.detail());
-        } catch (RuntimeException | OutOfMemoryError e) {
-            LOG.error("The journal's upkeep failed, and will be tried again", e);
-        }
     }
 }

@@ -19,13 +19,10 @@ import io.smallrye.common.net.HostName;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
-import org.jboss.logging.Logger;
 
 /**
  * The instances that may hold events. One stays on it until it stops with nothing left, or is struck off: DNS would
@@ -37,7 +34,6 @@ public final class Roster {
     private static final Script REPORT = new Script("engine/fleet/report.lua");
     private static final Script LEAVE = new Script("engine/fleet/leave.lua");
     private static final long SILENT_MILLIS = 3000;
-    private static final Logger LOG = Logger.getLogger(Roster.class);
 
     /** The members, and Redis's time when they were read. */
     @RegisterForReflection
@@ -70,7 +66,7 @@ public final class Roster {
         this.loss = loss;
         this.self = self;
         this.json = json;
-        copy = new Snapshot<>(self.dataDir().resolve("roster-1.json"), View.class, json);
+        copy = self.snapshot("roster-1.json", View.class);
         view = copy.read().orElse(new View(0, List.of()));
     }
 
@@ -96,9 +92,8 @@ public final class Roster {
             throw new Conflict("instance %s is still reporting; stop it first".formatted(quote(id)));
         }
         remove(id);
-        calls.awaitAll(IntStream.range(0, topology.lanes())
-                .mapToObj(lane -> Call.of(Command.HDEL, Revisions.laneKey(lane)).arg(id))
-                .toList());
+        calls.awaitInEachLane(
+                lane -> Call.of(Command.HDEL, Revisions.laneKey(lane)).arg(id));
         read("");
     }
 
@@ -150,16 +145,8 @@ public final class Roster {
         view = new View(reply.get(0).toLong(), members);
         readAt = asked;
         if (!view.ids().equals(before.ids())) {
-            save();
+            copy.save(view);
         }
         return view;
-    }
-
-    private void save() {
-        try {
-            copy.write(view);
-        } catch (IOException e) {
-            LOG.warnf("Cannot save %s: %s", copy.file(), e);
-        }
     }
 }

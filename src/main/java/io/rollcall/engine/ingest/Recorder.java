@@ -28,7 +28,6 @@ public final class Recorder {
 
     Recorder(
             Journal journal,
-            Checkpoint checkpoint,
             Apps apps,
             IngestCounters counters,
             JournalSettings settings,
@@ -37,7 +36,7 @@ public final class Recorder {
         this.counters = counters;
         this.listener = listener;
         mostQueued = settings.queue();
-        queue = new WriteQueue(apps, counters, checkpoint.position());
+        queue = new WriteQueue(apps, counters, journal.checkpoint());
     }
 
     /** Ends when the events are safe. Their names count, whatever the app's limit: see {@link Intake}. */

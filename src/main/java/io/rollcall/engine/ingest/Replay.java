@@ -152,10 +152,10 @@ public final class Replay {
 
         void run() {
             // After the revisions were read: whatever changes from here on makes the writer stop.
-            apps.reload().await().indefinitely();
+            apps.awaitReload();
             long done = writer.position();
             // Before anything is written: that moves the marks, which are the only sign.
-            if (done < journal.released()) {
+            if (done < journal.trimmedTo()) {
                 lost.fire(new EventsLost("Redis lost events that the journal no longer keeps"));
             }
             counters.replaying(true);

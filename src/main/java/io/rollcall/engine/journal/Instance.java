@@ -22,10 +22,12 @@ public final class Instance {
     record Identity(String id) {}
 
     private final Path dataDir;
+    private final ObjectMapper json;
     private final FileChannel lock;
     private final String id;
 
     Instance(InstanceSettings settings, ObjectMapper json) throws IOException {
+        this.json = json;
         dataDir = Files.createDirectories(settings.dataDir());
         lock = FileChannel.open(dataDir.resolve("instance.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
@@ -33,7 +35,7 @@ public final class Instance {
             throw new ConfigurationException(
                     "Another Rollcall is using %s; give each instance its own ROLLCALL_DATA_DIR".formatted(dataDir));
         }
-        Snapshot<Identity> stored = new Snapshot<>(dataDir.resolve("instance-1.json"), Identity.class, json);
+        Snapshot<Identity> stored = snapshot("instance-1.json", Identity.class);
         Optional<Identity> known = stored.read();
         id = known.map(Identity::id).orElseGet(Stamps::random);
         if (known.isEmpty()) {
@@ -47,6 +49,11 @@ public final class Instance {
 
     public Path dataDir() {
         return dataDir;
+    }
+
+    /** The small file of this name in the data directory. */
+    public <T> Snapshot<T> snapshot(String name, Class<T> type) {
+        return new Snapshot<>(dataDir.resolve(name), type, json);
     }
 
     @PreDestroy

@@ -1,11 +1,10 @@
 package io.rollcall.engine.journal;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.runtime.annotations.RegisterForReflection;
-import io.rollcall.platform.app.Snapshot;
+import io.quarkus.logging.Log;
+import io.rollcall.platform.app.Upkeep;
 import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.errors.Unavailable;
 import jakarta.annotation.PreDestroy;
@@ -16,14 +15,9 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.ObjLongConsumer;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,23 +30,16 @@ public final class Journal {
     private static final int WRITES_PER_SYNC = 10;
     private static final long MAX_UNWRITTEN_BYTES = 32L << 20;
     private static final long MAX_FILE_BYTES = 8L << 20;
-    private static final Duration WARNING_PAUSE = Duration.ofMinutes(10);
-    private static final Logger LOG = Logger.getLogger(Journal.class);
 
     /** Records that follow one another in a file. */
     private record Run(long start, List<ByteBuffer> records) {}
 
-    @RegisterForReflection
-    record Released(long position) {}
-
     private final JournalFiles files;
-    private final Snapshot<Released> releasedFile;
-    private final long releasedBefore;
+    private final Retention retention;
     private final long mostBytes;
     private final long fileBytes;
     private final Duration fileAge;
-    private final ScheduledExecutorService writer =
-            Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "rollcall-journal"));
+    private final Upkeep writer = new Upkeep("journal", 1);
 
     private List<Run> unwritten = new ArrayList<>();
     private long unwrittenBytes;
@@ -63,39 +50,40 @@ public final class Journal {
     private long fileBegan = System.nanoTime();
     private volatile @Nullable String diskFailure;
     private int unsyncedWrites;
-    private long savedReleased = -1;
-    private long warnedAt = System.nanoTime() - WARNING_PAUSE.toNanos();
 
-    Journal(Instance instance, Checkpoint checkpoint, JournalSettings settings, ObjectMapper json, MeterRegistry meters)
-            throws IOException {
+    Journal(Instance instance, JournalSettings settings, MeterRegistry meters) throws IOException {
         files = new JournalFiles(instance.dataDir().resolve("journal"));
         mostBytes = settings.size().asLongValue();
         fileBytes = Math.min(MAX_FILE_BYTES, mostBytes / 16);
         fileAge = settings.retention().dividedBy(10);
-        end = files.begin(checkpoint.position());
+        retention = new Retention(files, instance, settings);
+        end = files.begin(retention.checkpoint());
         bytes = files.bytes();
-        releasedFile = new Snapshot<>(instance.dataDir().resolve("released-1.json"), Released.class, json);
-        // The first release kept no such file. A new instance has no checkpoint, and so starts from 0.
-        releasedBefore =
-                releasedFile.read().map(Released::position).orElse(Math.min(files.first(), checkpoint.position()));
-        saveReleased();
         FunctionCounter.builder("rollcall.journal.damage", files, JournalFiles::damage)
                 .description("Unreadable stretches met in the journal")
                 .register(meters);
         Gauge.builder("rollcall.journal.bytes", this::bytes).register(meters);
         Gauge.builder("rollcall.journal.limit.bytes", () -> mostBytes).register(meters);
-        var unused = writer.scheduleWithFixedDelay(this::write, WRITE_MILLIS, WRITE_MILLIS, TimeUnit.MILLISECONDS);
-        unused = writer.scheduleWithFixedDelay(this::probe, 1, 1, TimeUnit.SECONDS);
+        writer.every(WRITE_MILLIS, this::write);
+        writer.every(1000, this::probe);
     }
 
-    /** The position before the first record that is still kept. */
-    public long start() {
-        return files.first();
+    /**
+     * How far Redis was seen to have got when this instance last ran. It only tells how large the backlog is, for a start
+     * in an outage; a replay goes by the marks in Redis.
+     */
+    public long checkpoint() {
+        return retention.checkpoint();
+    }
+
+    /** Notes, for the next run, that Redis has the records before a position. Blocks. */
+    public void saveCheckpoint(long stored) {
+        retention.saveCheckpoint(stored);
     }
 
     /** The end of the last record that was deleted, in this run or an earlier one. No replay can give those before it. */
-    public long released() {
-        return Math.max(releasedBefore, files.trimmedTo());
+    public long trimmedTo() {
+        return retention.trimmedTo();
     }
 
     /** Whether a {@link #read} between two positions has had to skip something. */
@@ -165,12 +153,9 @@ public final class Journal {
         });
     }
 
-    /**
-     * Lets go of the records before one position, and if space is short, of as many before another as it takes.
-     * Redis must have both.
-     */
-    public void release(long aged, long stored) {
-        writer.execute(() -> trim(aged, stored));
+    /** Call this once a second while Redis has everything. It lets go of old records before the position that Redis has. */
+    public void trim(long stored) {
+        writer.execute(() -> age(stored));
     }
 
     @PreDestroy
@@ -242,7 +227,7 @@ public final class Journal {
     /** After a failed write or sync, no one knows which of the records so far the disk has. */
     private synchronized void failed(Throwable cause) {
         if (diskFailure == null) {
-            LOG.error("The journal's disk failed; events are refused until it works again", cause);
+            Log.error("The journal's disk failed; events are refused until it works again", cause);
         }
         diskFailure = "the journal's disk failed (" + cause + ")";
         doubtfulUpTo = end;
@@ -251,48 +236,14 @@ public final class Journal {
         bytes = files.bytes();
     }
 
-    private void trim(long aged, long stored) {
-        long before = files.bytes();
-        try {
-            files.trim(aged, 0);
-            long retained = files.bytes();
-            // A disk that fails is most often full.
-            files.trim(stored, diskFailure == null ? mostBytes / 2 : before / 2);
-            if (files.bytes() < retained) {
-                warnOfEarlyRelease();
-            }
-        } catch (IOException e) {
-            LOG.warnf("Cannot delete a journal file: %s", e);
-        }
-        saveReleased();
+    private void age(long stored) {
+        long freed = retention.trim(stored, diskFailure);
         synchronized (this) {
-            bytes -= before - files.bytes();
+            bytes -= freed;
             // A file goes as a whole, so a quiet or full journal must move on from its last one.
             boolean old = System.nanoTime() - fileBegan > fileAge.toNanos();
             if (diskFailure == null && JournalFiles.offset(end) > 0 && (old || bytes >= mostBytes)) {
                 beginFile();
-            }
-        }
-    }
-
-    private void warnOfEarlyRelease() {
-        if (diskFailure != null || System.nanoTime() - warnedAt >= WARNING_PAUSE.toNanos()) {
-            warnedAt = System.nanoTime();
-            LOG.warnf(
-                    "The journal drops events before their retention is over, since %s. Redis has them, but if it loses them they cannot be replayed",
-                    Objects.requireNonNullElse(diskFailure, "they fill half of ROLLCALL_JOURNAL_SIZE"));
-        }
-    }
-
-    /** After the files have gone, since a full disk has no room before. A failure is made up for at the next trim. */
-    private void saveReleased() {
-        long position = released();
-        if (position != savedReleased) {
-            try {
-                releasedFile.write(new Released(position));
-                savedReleased = position;
-            } catch (IOException e) {
-                LOG.debugf("Cannot save %s: %s", releasedFile.file(), e);
             }
         }
     }
@@ -311,6 +262,6 @@ public final class Journal {
             beginFile();
             diskFailure = null;
         }
-        LOG.info("The journal's disk works again");
+        Log.info("The journal's disk works again");
     }
 }

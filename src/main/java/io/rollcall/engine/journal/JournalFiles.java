@@ -1,5 +1,6 @@
 package io.rollcall.engine.journal;
 
+import io.quarkus.logging.Log;
 import io.rollcall.engine.rows.CombinationNumbers;
 import io.rollcall.platform.time.RealTime;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +31,6 @@ final class JournalFiles {
 
     /** More files than a killed process can have begun in memory alone. A mark in Redis may point into those. */
     private static final int SKIPPED_AT_START = 1024;
-
-    private static final Logger LOG = Logger.getLogger(JournalFiles.class);
 
     private final Path directory;
     private final NavigableMap<Long, Long> sizes = new ConcurrentSkipListMap<>();
@@ -79,9 +77,9 @@ final class JournalFiles {
         return damaged.stream().anyMatch(position -> from <= position && position < to);
     }
 
-    /** The start of the oldest file. */
+    /** The start of the oldest file, or the greatest position if there is none. */
     long first() {
-        return sizes.firstKey() << OFFSET_BITS;
+        return sizes.isEmpty() ? Long.MAX_VALUE : sizes.firstKey() << OFFSET_BITS;
     }
 
     /** How many unreadable stretches have been met. */
@@ -175,7 +173,7 @@ final class JournalFiles {
             bytes = ByteBuffer.allocate((int) Math.min(length, Math.max(0, channel.size() - offset(position))));
             IOUtils.readFully(channel.position(offset(position)), bytes);
         } catch (NoSuchFileException e) {
-            LOG.debug("A journal file is gone", e);
+            Log.debug("A journal file is gone", e);
         }
         if (bytes.limit() < length && sizes.containsKey(number)) {
             report(position + bytes.limit(), length - bytes.limit());
@@ -207,7 +205,7 @@ final class JournalFiles {
 
     private void report(long position, long bytes) {
         if (damaged.add(position)) {
-            LOG.errorf(
+            Log.errorf(
                     "The journal file %s is damaged: %d bytes from byte %d cannot be read. The rest is replayed",
                     file(position >> OFFSET_BITS), bytes, offset(position));
         }

@@ -4,7 +4,6 @@ import io.rollcall.engine.kept.KeptIndex.KeptDay;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Call;
-import io.rollcall.platform.redis.Lanes;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.time.DayNumbers;
 import io.rollcall.platform.time.Days;
@@ -31,12 +30,10 @@ public final class KeptIndexes {
     private static final KeptDay ONLY_LOST = new KeptDay("", false, 0, true);
 
     private final RedisCalls calls;
-    private final Lanes lanes;
     private final Clock clock;
 
-    KeptIndexes(RedisCalls calls, Lanes lanes, Clock clock) {
+    KeptIndexes(RedisCalls calls, Clock clock) {
         this.calls = calls;
-        this.lanes = lanes;
         this.clock = clock;
     }
 
@@ -77,9 +74,7 @@ public final class KeptIndexes {
 
     /** Those that have ever had a kept event. */
     public List<Integer> segments(App app) {
-        return calls
-                .awaitAll(lanes.each(Command.SUNION, partition -> List.of(app.key(partition, "kept", "segments"))))
-                .stream()
+        return calls.awaitEverywhere(Command.SUNION, partition -> List.of(app.key(partition, "kept", "segments")))
                 .flatMap(Response::stream)
                 .map(Response::toInteger)
                 .toList();

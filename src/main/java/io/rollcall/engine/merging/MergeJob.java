@@ -1,22 +1,21 @@
 package io.rollcall.engine.merging;
 
+import io.quarkus.logging.Log;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.rollcall.engine.people.LinkedApps;
 import io.rollcall.engine.people.MergeBacklog;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
+import io.rollcall.platform.app.Upkeep;
 import io.rollcall.platform.errors.Refusal;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jboss.logging.Logger;
 
 /** Runs the {@link Mover} for each app that has been woken. That must be within a fraction of a second, so it has its own threads. */
 @Singleton
@@ -32,15 +31,13 @@ final class MergeJob {
     private static final Duration MAX_REST = Duration.ofMillis(500);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
     private static final int THREADS = 4;
-    private static final Logger LOG = Logger.getLogger(MergeJob.class);
 
     private final Apps apps;
     private final LinkedApps linkedApps;
     private final MergeBacklog backlog;
     private final Mover mover;
     private final Set<String> busy = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService threads =
-            Executors.newScheduledThreadPool(THREADS, work -> new Thread(work, "rollcall-merge"));
+    private final Upkeep threads = new Upkeep("merge", THREADS);
 
     MergeJob(Apps apps, LinkedApps linkedApps, MergeBacklog backlog, Mover mover) {
         this.apps = apps;
@@ -64,9 +61,7 @@ final class MergeJob {
     }
 
     private void every(long millis, Consumer<App> work) {
-        Runnable forLinkedApps =
-                () -> apps.all().stream().filter(linkedApps::has).forEach(work);
-        var unused = threads.scheduleWithFixedDelay(forLinkedApps, millis, millis, TimeUnit.MILLISECONDS);
+        threads.every(millis, () -> apps.all().stream().filter(linkedApps::has).forEach(work));
     }
 
     private void move(App app) {
@@ -76,10 +71,10 @@ final class MergeJob {
             mover.moveSome(app);
             rest = Math.min(REST_FACTOR * (System.nanoTime() - start), MAX_REST.toNanos());
         } catch (Refusal e) {
-            LOG.debugf("Links of app %s will be merged later: %s", app.name(), e.detail());
+            Log.debugf("Links of app %s will be merged later: %s", app.name(), e.detail());
         } catch (RuntimeException | OutOfMemoryError e) {
             if (!threads.isShutdown()) {
-                LOG.errorf(e, "Merging the links of app %s failed, and will be tried again", app.name());
+                Log.errorf(e, "Merging the links of app %s failed, and will be tried again", app.name());
             }
         }
         if (!threads.isShutdown()) {

@@ -139,8 +139,7 @@ final class Mover {
 
         /** Finds the positions at both ends of some ids' links. A visitor who has none gets one: an event may be on its way. */
         private List<Mergeable.Merge> place(List<UserId> ids) {
-            Map<UserId, UserId> users =
-                    links.usersOf(app, new LinkedHashSet<>(ids)).await().indefinitely();
+            Map<UserId, UserId> users = links.usersOf(app, new LinkedHashSet<>(ids));
             List<UserId> linked = List.copyOf(users.keySet());
             List<Position> from = dictionary.assignAll(app, linked);
             List<Position> to = dictionary.assignAll(app, List.copyOf(users.values()));

@@ -106,7 +106,7 @@ final class SliceMover {
                 });
             }
         }
-        links.follow(app, followed, Links.ELSEWHERE).await().indefinitely();
+        links.awaitFollow(app, followed, Links.ELSEWHERE);
         return copies;
     }
 

@@ -6,6 +6,8 @@ import io.rollcall.platform.app.App;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
@@ -181,6 +183,11 @@ public final class Combination implements Comparable<Combination> {
     /** By name, and then by value. */
     public List<Tag> tags() {
         return tags;
+    }
+
+    /** Its tags as an answer gives them. Several values of one are joined with commas. */
+    public Map<String, String> tagsByName() {
+        return tags.stream().collect(Collectors.toMap(Tag::key, Tag::value, (a, b) -> a + ", " + b));
     }
 
     public @Nullable String importId() {

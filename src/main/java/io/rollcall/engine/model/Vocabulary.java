@@ -96,10 +96,8 @@ public final class Vocabulary {
     public SortedSet<String> names(App app) {
         NavigableSet<String> all = new TreeSet<>();
         Consumer<String> add = name -> all.add(Names.composedPart(name));
-        scan(key(app), "0", add).await().indefinitely();
-        scan(version1Key(app), "0", name -> Combination.parse(name).names().forEach(add))
-                .await()
-                .indefinitely();
+        calls.scanSet(key(app), add);
+        calls.scanSet(version1Key(app), name -> Combination.parse(name).names().forEach(add));
         return all;
     }
 
@@ -145,13 +143,11 @@ public final class Vocabulary {
     public void remove(App app, Collection<String> names) {
         Set<String> spellings = new HashSet<>(names);
         Set<String> gone = Set.copyOf(names);
-        scan(key(app), "0", stored -> {
-                    if (gone.contains(Names.composedPart(stored))) {
-                        spellings.add(stored);
-                    }
-                })
-                .await()
-                .indefinitely();
+        calls.scanSet(key(app), stored -> {
+            if (gone.contains(Names.composedPart(stored))) {
+                spellings.add(stored);
+            }
+        });
         change(app, spellings, false);
         known.remove(app.incarnation());
     }

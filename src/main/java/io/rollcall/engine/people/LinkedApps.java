@@ -1,12 +1,12 @@
 package io.rollcall.engine.people;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.journal.Instance;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Snapshot;
+import io.rollcall.platform.app.Upkeep;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
@@ -16,15 +16,10 @@ import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import org.jboss.logging.Logger;
 
 /**
  * Knows which apps have ever had a link, so that the others pay nothing for links. An app is announced {@link #TRUSTED}
@@ -36,7 +31,6 @@ public final class LinkedApps {
 
     private static final Duration TRUSTED = Duration.ofMillis(500);
     private static final long POLL_MILLIS = 200;
-    private static final Logger LOG = Logger.getLogger(LinkedApps.class);
 
     @RegisterForReflection
     record Saved(Set<String> incarnations) {}
@@ -51,19 +45,15 @@ public final class LinkedApps {
     /** When each app was first seen to be announced, by {@link System#nanoTime}. */
     private final Map<String, Long> announced = new ConcurrentHashMap<>();
 
-    private final ScheduledExecutorService poller =
-            Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "rollcall-linked-apps"));
-
+    private final Upkeep poller = new Upkeep("linked-apps", 1);
     private volatile long lookedAt = System.nanoTime() - TRUSTED.toNanos();
     private String lastSeen = "";
-    private int saved;
 
-    LinkedApps(RedisCalls calls, Topology topology, Instance instance, ObjectMapper json) {
+    LinkedApps(RedisCalls calls, Topology topology, Instance instance) {
         this.calls = calls;
         this.topology = topology;
-        copy = new Snapshot<>(instance.dataDir().resolve("linked-apps-1.json"), Saved.class, json);
-        copy.read().ifPresent(earlier -> known.addAll(earlier.incarnations()));
-        saved = known.size();
+        copy = instance.snapshot("linked-apps-1.json", Saved.class);
+        known.addAll(copy.readOr(new Saved(Set.of())).incarnations());
     }
 
     /** Whether the app is known to have had a link. This needs no Redis. */
@@ -96,7 +86,7 @@ public final class LinkedApps {
     }
 
     void start(@Observes StartupEvent start) {
-        var unused = poller.scheduleWithFixedDelay(this::poll, 0, POLL_MILLIS, TimeUnit.MILLISECONDS);
+        poller.every(POLL_MILLIS, this::poll);
     }
 
     void stop(@Observes ShutdownEvent stop) {
@@ -104,15 +94,8 @@ public final class LinkedApps {
     }
 
     private void poll() {
-        try {
-            if (known.size() != saved) {
-                saved = known.size();
-                copy.write(new Saved(Set.copyOf(known)));
-            }
-            look();
-        } catch (IOException | RuntimeException e) {
-            LOG.debugf("Cannot tell which apps have links: %s", e);
-        }
+        copy.save(new Saved(Set.copyOf(known)));
+        look();
     }
 
     /** The set only grows, unless Redis loses writes. */

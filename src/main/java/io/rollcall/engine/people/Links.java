@@ -96,17 +96,17 @@ public final class Links {
         }
     }
 
-    /** The user whom an id is linked to, or else the id itself. */
-    public Uni<UserId> userOf(App app, UserId id) {
-        return usersOf(app, List.of(id)).map(users -> users.getOrDefault(id, id));
-    }
-
     /** The users of those ids that are linked. */
-    public Uni<Map<UserId, UserId>> usersOf(App app, Collection<UserId> ids) {
-        return follow(app, ids, "");
+    public Map<UserId, UserId> usersOf(App app, Collection<UserId> ids) {
+        return awaitFollow(app, ids, "");
     }
 
     /** The same for ids whose activity is about to follow their links, from an import or from {@link #ELSEWHERE}. */
+    public Map<UserId, UserId> awaitFollow(App app, Collection<UserId> ids, String importId) {
+        return follow(app, ids, importId).await().indefinitely();
+    }
+
+    /** Like {@link #awaitFollow}, for an event loop. */
     public Uni<Map<UserId, UserId>> follow(App app, Collection<UserId> ids, String importId) {
         if (ids.isEmpty() || !linkedApps.mayHave(app)) {
             return Uni.createFrom().item(Map.of());
@@ -141,10 +141,10 @@ public final class Links {
     }
 
     /** For one who has written {@link Mergeable} data under an anonymous id, which may have been linked meanwhile. */
-    public Uni<Void> mergeAgain(App app, UserId visitor) {
-        return linkedApps.mayHave(app)
-                ? calls.send(withIds(call(REQUEUE, app), List.of(visitor))).replaceWithVoid()
-                : Uni.createFrom().voidItem();
+    public void mergeAgain(App app, UserId visitor) {
+        if (linkedApps.mayHave(app)) {
+            calls.await(withIds(call(REQUEUE, app), List.of(visitor)));
+        }
     }
 
     /** Begins the wait before an app's first link, so that it is over when {@link #add} is called. It does not block. */

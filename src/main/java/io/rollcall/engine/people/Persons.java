@@ -44,8 +44,7 @@ public final class Persons {
     /** The user of that id if the app knows one, or else the person who has it as an anonymous id. */
     public Person of(App app, UserId id) {
         UserId anonymous = id instanceof UserId.Anonymous ? id : new UserId.Anonymous(id);
-        Map<UserId, UserId> users =
-                links.usersOf(app, List.of(id, anonymous)).await().indefinitely();
+        Map<UserId, UserId> users = links.usersOf(app, List.of(id, anonymous));
         UserId user = users.getOrDefault(id, id);
         List<UserId> linked = links.idsOf(app, user);
         boolean isAnonymousToo =

@@ -153,11 +153,8 @@ public final class VisitorRows implements AutoCloseable {
 
     private void resolve(List<Event> waiting, Map<UserId, UserId> unmade, Consumer<Event> taker) {
         Set<UserId> visitors = waiting.stream().map(Event::user).collect(Collectors.toSet());
-        Map<UserId, UserId> users = (importId == null
-                        ? links.usersOf(app, visitors)
-                        : links.follow(app, visitors, importId))
-                .await()
-                .indefinitely();
+        Map<UserId, UserId> users =
+                importId == null ? links.usersOf(app, visitors) : links.awaitFollow(app, visitors, importId);
         for (Event event : waiting) {
             UserId user = users.getOrDefault(event.user(), unmade.get(event.user()));
             taker.accept(user == null ? event : event.by(user));

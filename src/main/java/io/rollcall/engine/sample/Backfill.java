@@ -59,7 +59,7 @@ final class Backfill {
 
     /** Lets go of the apps of which something may have been deleted since an entry of the log was written. */
     void forgetAppsWithDeletions(LogPosition since) {
-        apps.reload().await().indefinitely();
+        apps.awaitReload();
         Set<String> held = sample.apps();
         Set<String> doubtful = new HashSet<>();
         for (App app : apps.all()) {
@@ -83,7 +83,7 @@ final class Backfill {
         apps.all().forEach(app -> gone.remove(app.incarnation()));
         if (!gone.isEmpty()) {
             // The log can tell of a new app before the copy of the catalog does.
-            apps.reload().await().indefinitely();
+            apps.awaitReload();
             apps.all().forEach(app -> gone.remove(app.incarnation()));
             sample.forgetApps(gone::contains);
         }

@@ -4,29 +4,24 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
-import io.rollcall.platform.redis.RedisDown;
+import io.rollcall.platform.app.Upkeep;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.jboss.logging.Logger;
 
-/** Runs the {@link Exchange} from start to stop, more often than the scheduler can. */
+/** Runs the {@link Exchange} from start to stop. */
 @Singleton
 final class ExchangeJob {
     /** A user takes two rounds to reach another instance: one to be sent, and one to be read. */
-    private static final Duration PAUSE = Duration.ofMillis(400);
+    private static final long PAUSE_MILLIS = 400;
 
     private static final Duration STOPPING = Duration.ofSeconds(5);
-    private static final Logger LOG = Logger.getLogger(ExchangeJob.class);
 
     private final Exchange exchange;
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "rollcall-sample"));
+    private final Upkeep thread = new Upkeep("sample", 1);
 
     ExchangeJob(Exchange exchange, Sample sample, MeterRegistry meters) {
         this.exchange = exchange;
@@ -38,12 +33,12 @@ final class ExchangeJob {
     /** Before the journal's upkeep starts, which would let go of old events that the sample has yet to read. */
     void start(@Observes @Priority(Interceptor.Priority.APPLICATION) StartupEvent start) {
         exchange.load();
-        var unused = thread.scheduleWithFixedDelay(this::round, 0, PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+        thread.every(PAUSE_MILLIS, this::round);
     }
 
     /** Before the instance leaves the roster, after which no one would miss what it has not sent. */
     void stop(@Observes @Priority(Interceptor.Priority.APPLICATION) ShutdownEvent stop) throws InterruptedException {
-        thread.execute(this::round);
+        thread.execute(() -> thread.attempt(this::round));
         thread.shutdown();
         if (!thread.awaitTermination(STOPPING.toSeconds(), TimeUnit.SECONDS)) {
             thread.shutdownNow();
@@ -51,13 +46,7 @@ final class ExchangeJob {
     }
 
     private void round() {
-        try {
-            exchange.sync();
-            exchange.compact();
-        } catch (RedisDown e) {
-            LOG.debug(e.detail());
-        } catch (RuntimeException | OutOfMemoryError e) {
-            LOG.error("Sharing the sample failed, and will be tried again", e);
-        }
+        exchange.sync();
+        exchange.compact();
     }
 }

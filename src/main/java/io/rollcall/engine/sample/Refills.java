@@ -1,5 +1,6 @@
 package io.rollcall.engine.sample;
 
+import io.quarkus.logging.Log;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.days.SegmentDays;
@@ -23,12 +24,10 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jboss.logging.Logger;
 
 /** Gives the sample the days of a restored app, which were written by position and so passed it by. */
 @Singleton
 public final class Refills {
-    private static final Logger LOG = Logger.getLogger(Refills.class);
 
     /** The hashes of a backup's dictionary, by position, as long as they fit 16 MB. */
     public static final class KnownUsers {
@@ -79,7 +78,7 @@ public final class Refills {
             index.segments().forEach(segment -> add(index, segment, users.of(segment)));
             exchange.sync();
         } catch (Refusal e) {
-            LOG.warnf("The sample lacks the restored days of app %s: %s", app.name(), e.detail());
+            Log.warnf("The sample lacks the restored days of app %s: %s", app.name(), e.detail());
             sample.giveUp(
                     Change.Horizon.ofTotals(app.incarnation(), app.today(clock).plusDays(1)));
         }

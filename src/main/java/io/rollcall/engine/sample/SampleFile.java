@@ -3,15 +3,14 @@ package io.rollcall.engine.sample;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.quarkus.logging.Log;
 import io.rollcall.platform.app.InstanceSettings;
+import io.rollcall.platform.app.Snapshot;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -20,7 +19,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.commons.io.FileUtils;
-import org.jboss.logging.Logger;
 
 /**
  * The copy on disk: the whole sample as it once was, then each entry of the log since. What this instance has not yet
@@ -31,7 +29,6 @@ final class SampleFile {
     private static final int HEADER_BYTES = 2 * Integer.BYTES + 3 * Long.BYTES;
     private static final int SLACK_BYTES = 256 << 10;
     private static final int MAX_RECORD_BYTES = 64 << 20;
-    private static final Logger LOG = Logger.getLogger(SampleFile.class);
 
     /**
      * How far a copy has come.
@@ -70,7 +67,7 @@ final class SampleFile {
                 read();
             }
         } catch (IOException e) {
-            LOG.errorf("Cannot read %s (%s); there are no estimates until Redis has given the sample again", file, e);
+            Log.errorf("Cannot read %s (%s); there are no estimates until Redis has given the sample again", file, e);
             sample.forgetApps(app -> true);
             saved = Progress.NONE;
         }
@@ -139,9 +136,7 @@ final class SampleFile {
     }
 
     private void rewrite(Progress progress) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".new");
-        try (FileOutputStream raw = new FileOutputStream(draft.toFile());
-                OutputStream out = new BufferedOutputStream(raw)) {
+        Snapshot.replace(file, out -> {
             for (List<Sample.AppDay> days : sample.days(true)) {
                 for (List<Change> page : Change.pages(sample.read(days, true))) {
                     out.write(record(ChangeFormat.write(page), Progress.NONE));
@@ -150,16 +145,13 @@ final class SampleFile {
             // Last, so that they cover whatever was given up meanwhile.
             out.write(record(ChangeFormat.write(sample.horizons(true)), Progress.NONE));
             out.write(record(new byte[0], progress));
-            out.flush();
-            raw.getFD().sync();
-        }
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        });
         bytes = Files.size(file);
     }
 
     private void failed(IOException cause) {
         if (!failing) {
-            LOG.warnf("Cannot save %s: %s", file, cause);
+            Log.warnf("Cannot save %s: %s", file, cause);
         }
         failing = true;
         outdate();

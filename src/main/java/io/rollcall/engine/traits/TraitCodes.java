@@ -137,7 +137,7 @@ public final class TraitCodes {
                     .arg(MAX_TRAITS)
                     .arg(MAX_VALUES)
                     .args(some);
-            Response reply = calls.durably(call).await().indefinitely();
+            Response reply = calls.awaitDurably(call);
             for (int i = 0; reply != null && i < some.size(); i++) {
                 Response code = reply.get(i + 1);
                 if (code != null) {

@@ -119,7 +119,7 @@ public final class TraitPages {
     void delete(Trait trait, List<Integer> segments) {
         segments.forEach(
                 segment -> calls.await(onPages(Command.UNLINK, trait, segment).irreplaceable()));
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     /** A page's calls go one after another, so that they keep their order when one is redirected. */
@@ -131,7 +131,7 @@ public final class TraitPages {
                 calls.awaitAll(left.stream().map(Iterator::next).toList());
             }
         }
-        calls.replicated().await().indefinitely();
+        calls.awaitReplicas();
     }
 
     private static Call overlay(Trait trait, CodeBatch.Page page) {

@@ -1,5 +1,9 @@
 package io.rollcall.engine.version1;
 
+import static io.rollcall.engine.version1.Version1Partition.ALL;
+import static io.rollcall.engine.version1.Version1Partition.UNNAMED;
+import static io.rollcall.engine.version1.Version1Partition.bitmap;
+import static io.rollcall.engine.version1.Version1Partition.unnamed;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.rollcall.engine.archive.files.Archive;
@@ -7,7 +11,6 @@ import io.rollcall.engine.archive.files.ArchiveFile;
 import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.engine.bitmap.Bitmaps;
 import io.rollcall.engine.model.Combination;
-import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.rows.Crowd;
 import io.rollcall.engine.rows.Piece;
 import io.rollcall.engine.sets.Bits;
@@ -15,8 +18,6 @@ import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.errors.Unavailable;
 import io.rollcall.platform.redis.Call;
-import io.rollcall.platform.redis.Lanes;
-import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.time.DayNumbers;
 import io.rollcall.platform.time.Days;
@@ -26,9 +27,7 @@ import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,34 +38,29 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 
 /**
- * Reads and removes the keys of days of version 1. Those who were seen on days that have expired pass for the day
+ * Reads the days of version 1. Those who were seen on days that have expired pass for the day
  * {@link Days#BEFORE_ALL}. Every method blocks.
  */
 @Singleton
 public final class Version1Days {
-    private static final String ALL = "all";
-    private static final String UNNAMED = "unnamed";
-    private static final int KEYS_AT_ONCE = 256;
+    static final int KEYS_AT_ONCE = 256;
 
     private final RedisCalls calls;
     private final Bitmaps bitmaps;
     private final Archive archive;
-    private final Lanes lanes;
     private final StoreVersion version;
 
     /** The incarnations that are known to have no such day. */
     private final Set<String> converted = ConcurrentHashMap.newKeySet();
 
-    Version1Days(RedisCalls calls, Bitmaps bitmaps, Archive archive, Lanes lanes, StoreVersion version) {
+    Version1Days(RedisCalls calls, Bitmaps bitmaps, Archive archive, StoreVersion version) {
         this.version = version;
         this.calls = calls;
         this.bitmaps = bitmaps;
         this.archive = archive;
-        this.lanes = lanes;
     }
 
     /** Refuses a question about an app that has such days. */
@@ -87,9 +81,7 @@ public final class Version1Days {
 
     /** Whether an app has any such day. */
     public boolean any(App app) {
-        return calls
-                .awaitAll(lanes.each(Command.EXISTS, p -> List.of(app.key(p, "activities"), app.key(p, "expired"))))
-                .stream()
+        return calls.awaitEverywhere(Command.EXISTS, p -> List.of(app.key(p, "activities"), app.key(p, "expired")))
                 .anyMatch(found -> found.toLong() > 0);
     }
 
@@ -136,78 +128,6 @@ public final class Version1Days {
         return read(partition, day, segment, true, reader);
     }
 
-    /** Removes what Redis holds of a day's segment. An activity's unnamed events go last, or it would pass for them. */
-    public void remove(Version1Partition partition, LocalDate day, int segment) {
-        List<String> activities = partition.activitiesOn(day);
-        unlink(
-                partition,
-                Stream.concat(activities.stream(), activities.stream().flatMap(Version1Days::unnamed))
-                        .map(activity -> bitmap(activity, day))
-                        .flatMap(bitmap -> Stream.of(
-                                bitmap.denseKey(partition.app(), segment),
-                                bitmap.sparseKey(partition.app(), segment))));
-    }
-
-    /** Forgets where some days lie in the archive. Their files go with all others, in {@link #removeFiles}. */
-    public void dropArchived(Version1Partition partition, Days days) {
-        for (LocalDate day : partition.allDays().stream().filter(days::contains).toList()) {
-            ListUtils.partition(partition.activitiesOn(day), KEYS_AT_ONCE)
-                    .forEach(some -> calls.awaitAll(some.stream()
-                            .map(activity -> Call.of(
-                                            Command.HDEL,
-                                            partition.app().prefix(partition.number()) + "archived:" + activity)
-                                    .arg(DayNumbers.of(day))
-                                    .bulk())
-                            .toList()));
-        }
-    }
-
-    /** Removes what is left of a partition's days but for its list of activities, which leads to their files. */
-    public void removeIndex(Version1Partition partition, List<Integer> segments) {
-        App app = partition.app();
-        String prefix = app.prefix(partition.number());
-        for (String activity : partition.days().keySet()) {
-            for (int segment : activity.contains(",") ? List.<Integer>of() : segments) {
-                String registry = prefix + "windows:" + activity + ":" + segment;
-                unlink(
-                        partition,
-                        Stream.concat(
-                                calls.await(Call.of(Command.HKEYS, registry)).stream()
-                                        .map(range -> prefix + "window:" + activity + ":" + range + ":" + segment)
-                                        .flatMap(window -> Stream.of(window, window + "~")),
-                                Stream.of(registry)));
-            }
-        }
-        unlink(
-                partition,
-                partition.days().keySet().stream()
-                        .flatMap(activity -> Stream.concat(Stream.of(activity), unnamed(activity)))
-                        .flatMap(activity ->
-                                Stream.of("archived:", "stamps:", "days:").map(kind -> prefix + kind + activity)));
-        unlink(partition, Stream.of(prefix + "oldest", prefix + "archive:bytes"));
-    }
-
-    /** Removes an app's files, and then the last of its keys. */
-    public void removeFiles(App app, Collection<String> activities) {
-        Set<String> owners = new HashSet<>(activities);
-        List<Call> last = new ArrayList<>(List.of(Call.of(Command.UNLINK, Vocabulary.version1Key(app))));
-        Partitions.all().forEach(partition -> {
-            String litter = app.key(partition, "archive", "litter");
-            for (Response note :
-                    calls.await(Call.of(Command.ZRANGE, litter).arg(0).arg(-1))) {
-                if (note.toString().endsWith(".rc1")) {
-                    owners.add(note.toString().split(" ", 2)[0]);
-                    last.add(Call.of(Command.ZREM, litter).arg(note.toString()));
-                }
-            }
-            last.add(Call.of(Command.UNLINK, app.key(partition, "activities")).arg(app.key(partition, "expired")));
-        });
-        if (archive.configured()) {
-            owners.forEach(activity -> archive.deleteUnder(app.incarnation() + "/" + Version1File.folder(activity)));
-        }
-        ListUtils.partition(last, KEYS_AT_ONCE).forEach(calls::awaitAll);
-    }
-
     private boolean read(
             Version1Partition partition, LocalDate day, int segment, boolean asRows, Consumer<Crowd> reader) {
         App app = partition.app();
@@ -223,7 +143,7 @@ public final class Version1Days {
             };
             bitmaps.read(app, held, segment, (users, i) -> found.accept(some.get(i), users));
             List<Response> bases = calls.awaitAll(some.stream()
-                    .map(activity -> Call.of(Command.HGET, app.prefix(partition.number()) + "archived:" + activity)
+                    .map(activity -> Call.of(Command.HGET, partition.key("archived", activity))
                             .arg(DayNumbers.of(day))
                             .bulk())
                     .toList());
@@ -283,20 +203,5 @@ public final class Version1Days {
                 : archive.request(file, start, length, Version1File::entry)
                         .get()
                         .users();
-    }
-
-    private void unlink(Version1Partition partition, Stream<String> keys) {
-        for (List<String> some : ListUtils.partition(keys.toList(), KEYS_AT_ONCE)) {
-            calls.await(Call.to(partition.number(), Command.UNLINK).args(some).bulk());
-        }
-    }
-
-    private static Stream<String> unnamed(String activity) {
-        return activity.startsWith(ALL) ? Stream.of(UNNAMED + activity.substring(ALL.length())) : Stream.empty();
-    }
-
-    private static Bitmap bitmap(String activity, LocalDate day) {
-        return new Bitmap(
-                day.equals(Days.BEFORE_ALL) ? "seen:" + activity : "day:" + activity + ":" + DayNumbers.of(day));
     }
 }

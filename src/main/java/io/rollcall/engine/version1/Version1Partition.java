@@ -1,12 +1,15 @@
 package io.rollcall.engine.version1;
 
+import io.rollcall.engine.bitmap.Bitmap;
 import io.rollcall.platform.app.App;
+import io.rollcall.platform.time.DayNumbers;
 import io.rollcall.platform.time.Days;
 import java.time.LocalDate;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the first release's index says of one partition. An activity is {@code all} or {@code e=NAME}, and then perhaps one
@@ -15,6 +18,19 @@ import java.util.Optional;
  * @param days for each of some activities, the days on which it has data, counted from {@link Days#BEFORE_ALL}
  */
 public record Version1Partition(App app, int number, Map<String, BitSet> days, Optional<LocalDate> lastExpired) {
+    static final String ALL = "all";
+    static final String UNNAMED = "unnamed";
+
+    /** What stands for only the unnamed events of an activity, if it has no name. */
+    static Stream<String> unnamed(String activity) {
+        return activity.startsWith(ALL) ? Stream.of(UNNAMED + activity.substring(ALL.length())) : Stream.empty();
+    }
+
+    static Bitmap bitmap(String activity, LocalDate day) {
+        return new Bitmap(
+                day.equals(Days.BEFORE_ALL) ? "seen:" + activity : "day:" + activity + ":" + DayNumbers.of(day));
+    }
+
     static int indexOf(LocalDate day) {
         return (int) (day.toEpochDay() - Days.BEFORE_ALL.toEpochDay());
     }
@@ -35,6 +51,10 @@ public record Version1Partition(App app, int number, Map<String, BitSet> days, O
 
     /** The same with no activity but {@code all}. */
     public Version1Partition everyoneAlone() {
-        return new Version1Partition(app, number, Map.of("all", days.getOrDefault("all", new BitSet())), lastExpired);
+        return new Version1Partition(app, number, Map.of(ALL, days.getOrDefault(ALL, new BitSet())), lastExpired);
+    }
+
+    String key(String kind, String activity) {
+        return app.prefix(number) + kind + ":" + activity;
     }
 }

@@ -1,7 +1,6 @@
 package io.rollcall.feature.access;
 
 import static io.rollcall.platform.errors.Refusal.quote;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toSet;
 
 import io.quarkus.logging.Log;
@@ -13,7 +12,7 @@ import io.rollcall.feature.access.lists.Lists;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.app.InstanceSettings;
-import io.rollcall.platform.app.StoreVersion;
+import io.rollcall.platform.app.Upkeep;
 import io.rollcall.platform.errors.TooLarge;
 import io.rollcall.platform.errors.Unavailable;
 import io.rollcall.platform.redis.RedisDown;
@@ -31,8 +30,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,14 +47,11 @@ final class ListCaches {
     private final AccessSettings settings;
     private final Clock clock;
     private final Topology topology;
-    private final StoreVersion version;
     private final Path directory;
     private final Map<String, ListCache> caches = new ConcurrentHashMap<>();
     private final Map<String, CompletableFuture<Lists>> firstReads = new ConcurrentHashMap<>();
 
-    // A thread of its own: the scheduler ticks only once a second, and long imports can occupy the workers.
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "rollcall-lists"));
+    private final Upkeep thread = new Upkeep("lists", 1);
 
     private @Nullable Seen seen;
     private long seenAt;
@@ -69,10 +63,8 @@ final class ListCaches {
             AccessSettings settings,
             InstanceSettings instance,
             Topology topology,
-            StoreVersion version,
             Clock clock) {
         this.topology = topology;
-        this.version = version;
         this.apps = apps;
         this.stored = stored;
         this.repairs = repairs;
@@ -81,14 +73,13 @@ final class ListCaches {
         this.directory = instance.dataDir().resolve("lists");
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failures.
     void start(@Observes StartupEvent event) {
         apps.all().forEach(app -> of(app).open());
         Stream.ofNullable(directory.toFile().listFiles(file -> !caches.containsKey(file.getName())))
                 .flatMap(Stream::of)
                 .map(File::toPath)
                 .forEach(ofDeletedApp -> new SavedLists(ofDeletedApp).delete());
-        thread.scheduleWithFixedDelay(this::refreshAll, 0, settings.refresh().toMillis(), MILLISECONDS);
+        thread.every(settings.refresh().toMillis(), this::refreshAll);
     }
 
     void stop(@Observes ShutdownEvent event) {
@@ -149,32 +140,26 @@ final class ListCaches {
     }
 
     private void refreshAll() {
-        try {
-            discardDeleted();
-            caches.values().forEach(ListCache::saveIfDue);
-            String revision = apps.revision();
-            List<App> all = apps.all();
-            long disruptions = topology.disruptions();
-            Seen now = new Seen(stored.lastChange(), revision, all.size(), disruptions);
-            if (now.equals(seen) && System.nanoTime() - seenAt < LOOK_ANYWAY.toNanos()) {
-                return;
-            }
-            seen = null;
-            boolean fresh = version.current();
-            List<Head> heads = stored.heads(all);
-            for (int i = 0; i < all.size(); i++) {
-                if (!of(all.get(i)).isAt(heads.get(i))) {
-                    fresh = false;
-                    catchUp(all.get(i));
-                }
-            }
-            seen = fresh ? now : null;
-            seenAt = System.nanoTime();
-        } catch (RedisDown e) {
-            Log.debug("Keeping the copies of the lists", e);
-        } catch (RuntimeException e) {
-            Log.error("Cannot refresh the lists", e);
+        discardDeleted();
+        caches.values().forEach(ListCache::saveIfDue);
+        String revision = apps.revision();
+        List<App> all = apps.all();
+        long disruptions = topology.disruptions();
+        Seen now = new Seen(stored.lastChange(), revision, all.size(), disruptions);
+        if (now.equals(seen) && System.nanoTime() - seenAt < LOOK_ANYWAY.toNanos()) {
+            return;
         }
+        seen = null;
+        boolean fresh = true;
+        List<Head> heads = stored.heads(all);
+        for (int i = 0; i < all.size(); i++) {
+            if (!of(all.get(i)).isAt(heads.get(i))) {
+                fresh = false;
+                catchUp(all.get(i));
+            }
+        }
+        seen = fresh ? now : null;
+        seenAt = System.nanoTime();
     }
 
     private void catchUp(App app) {

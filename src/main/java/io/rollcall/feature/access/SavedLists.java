@@ -1,17 +1,17 @@
 package io.rollcall.feature.access;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import java.io.OutputStream;
 import static java.util.stream.Collectors.toCollection;
 
 import io.rollcall.feature.access.ip.PackedRanges;
 import io.rollcall.feature.access.lists.Entry;
 import io.rollcall.feature.access.lists.Feed;
 import io.rollcall.feature.access.lists.Lists;
+import io.rollcall.platform.app.Snapshot;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -47,14 +47,14 @@ record SavedLists(Path directory) {
         for (Feed feed : lists.feeds()) {
             PackedRanges ranges = feed.ranges();
             if (ranges != null && !Files.exists(fileOf(feed))) {
-                replace(fileOf(feed), out -> {
+                Snapshot.replace(fileOf(feed), out -> {
                     for (int n = 0; n < feed.shape().chunks(); n++) {
                         out.write(ranges.chunk(n));
                     }
                 });
             }
         }
-        replace(entries(), out -> writeEntries(lists, stamp, out));
+        Snapshot.replace(entries(), out -> writeEntries(lists, stamp, out));
         Set<Path> inUse = lists.feeds().stream().map(this::fileOf).collect(toCollection(HashSet::new));
         inUse.add(entries());
         try (Stream<Path> files = Files.list(directory)) {
@@ -77,7 +77,7 @@ record SavedLists(Path directory) {
         FileUtils.deleteQuietly(directory.toFile());
     }
 
-    private static void writeEntries(Lists lists, String stamp, BufferedOutputStream file) throws IOException {
+    private static void writeEntries(Lists lists, String stamp, OutputStream file) throws IOException {
         CRC32 checksum = new CRC32();
         DataOutputStream out = new DataOutputStream(new CheckedOutputStream(file, checksum));
         out.writeInt(MAGIC);
@@ -116,17 +116,6 @@ record SavedLists(Path directory) {
                     .map(feed::withRanges)
                     .orElseThrow(() -> new IOException(fileOf(feed) + " is damaged"));
         }
-    }
-
-    private void replace(Path target, IOConsumer<BufferedOutputStream> content) throws IOException {
-        Path draft = directory.resolve("draft");
-        try (FileOutputStream file = new FileOutputStream(draft.toFile())) {
-            BufferedOutputStream out = new BufferedOutputStream(file, 1 << 16);
-            content.accept(out);
-            out.flush();
-            file.getFD().sync();
-        }
-        Files.move(draft, target, ATOMIC_MOVE);
     }
 
     private Path entries() {

@@ -1,5 +1,6 @@
 package io.rollcall.feature.admin;
 
+import io.rollcall.platform.app.App;
 import io.rollcall.engine.fleet.DataLoss;
 import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.platform.app.Apps;
@@ -57,7 +58,7 @@ public final class StatusResource {
     public Uni<AppStatus> status(@RestPath String app) {
         Grant grant = caller.grantIn(app);
         return apps.recent(app)
-                .chain(found -> redisAnswers()
+                .chain(found -> redisAnswers(found)
                         .map(redis -> new AppStatus(
                                 grant.strongest(),
                                 grant.listed(),
@@ -67,9 +68,9 @@ public final class StatusResource {
                                 loss.alarm().isPresent())));
     }
 
-    private Uni<Boolean> redisAnswers() {
+    private Uni<Boolean> redisAnswers(App app) {
         return revisions
-                .current()
+                .current(app)
                 .replaceWith(true)
                 .onFailure(Unavailable.class)
                 .recoverWithItem(false);

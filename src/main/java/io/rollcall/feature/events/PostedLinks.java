@@ -87,7 +87,7 @@ record PostedLinks(Intake intake, Links links) {
         List<UserId> ids = chunk.stream()
                 .flatMap(link -> Stream.of(link.from(), link.user()))
                 .toList();
-        return links.usersOf(app, ids).await().indefinitely();
+        return links.usersOf(app, ids);
     }
 
     private static boolean holds(IdLink link, Map<UserId, UserId> users) {

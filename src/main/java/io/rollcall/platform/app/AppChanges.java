@@ -6,7 +6,6 @@ import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Conflict;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.KeyScan;
-import io.rollcall.platform.redis.Lanes;
 import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.RedisDown;
@@ -38,23 +37,14 @@ public final class AppChanges {
     private final KeyScan keys;
     private final Purges purges;
     private final RedisCalls calls;
-    private final Lanes lanes;
 
-    AppChanges(
-            Catalog catalog,
-            Apps apps,
-            Revisions revisions,
-            KeyScan keys,
-            RedisCalls calls,
-            Lanes lanes,
-            Purges purges) {
+    AppChanges(Catalog catalog, Apps apps, Revisions revisions, KeyScan keys, RedisCalls calls, Purges purges) {
         this.catalog = catalog;
         this.apps = apps;
         this.revisions = revisions;
         this.keys = keys;
         this.purges = purges;
         this.calls = calls;
-        this.lanes = lanes;
     }
 
     /** Applies a change to an app's settings, or to the defaults if there is no such app yet. */
@@ -66,7 +56,7 @@ public final class AppChanges {
     public Defined<App> change(String name, Function<Optional<App>, AppSettings> change) {
         requireName(name);
         while (true) {
-            Optional<AppEntry> stored = catalog.get(name).await().indefinitely();
+            Optional<AppEntry> stored = catalog.get(name);
             Optional<App> before = current(name, stored);
             AppSettings settings = change.apply(before);
             AppEntry after = before.map(app -> app.entry().with(settings))
@@ -82,7 +72,7 @@ public final class AppChanges {
     /** Deletes an app with all its data. {@code default} starts anew. */
     public void delete(String name) {
         while (true) {
-            Optional<AppEntry> stored = catalog.get(name).await().indefinitely();
+            Optional<AppEntry> stored = catalog.get(name);
             App app = current(name, stored).orElseThrow(() -> Apps.unknown(name));
             purges.schedule(app, Duration.ofMinutes(1));
             AppSettings left = name.equals(App.DEFAULT) ? AppSettings.DEFAULTS : null;
@@ -96,7 +86,7 @@ public final class AppChanges {
     /** A new incarnation for a name whose app is missing or empty. Nobody sees it before {@link #adopt}. */
     public App draft(String name, int home, AppSettings settings) {
         requireName(name);
-        requireEmpty(current(name, catalog.get(name).await().indefinitely()));
+        requireEmpty(current(name, catalog.get(name)));
         return new App(name, AppEntry.fresh(home, settings), settings);
     }
 
@@ -106,7 +96,7 @@ public final class AppChanges {
         AppEntry entry = draft.entry();
         Optional<AppEntry> stored;
         do {
-            stored = catalog.get(name).await().indefinitely();
+            stored = catalog.get(name);
             Optional<App> replaced = current(name, stored);
             requireEmpty(replaced);
             replaced.ifPresent(app -> purges.schedule(app, Duration.ofMinutes(1)));
@@ -167,10 +157,8 @@ public final class AppChanges {
 
     /** A text that changes with the first write to an empty app: its segments, their indexes of days, and its years of sign-ins. */
     private String traceOfWrites(App app) {
-        List<Integer> numbers = calls
-                .awaitAll(lanes.each(
-                        Command.SUNION, p -> List.of(app.key(p, "segments"), app.key(p, "sign-ins", "years"))))
-                .stream()
+        List<Integer> numbers = calls.awaitEverywhere(
+                        Command.SUNION, p -> List.of(app.key(p, "segments"), app.key(p, "sign-ins", "years")))
                 .flatMap(Response::stream)
                 .map(Response::toInteger)
                 .sorted()
@@ -200,13 +188,8 @@ public final class AppChanges {
 
     /** Without a new revision, other instances would go on writing to the app as it was. */
     private void announce() {
-        try {
-            revisions.advance();
-        } catch (RedisDown e) {
-            revisions.owe();
-            throw e;
-        }
-        apps.reload().await().indefinitely();
+        revisions.advanceOrOwe();
+        apps.awaitReload();
         apps.save();
     }
 }

@@ -3,6 +3,7 @@ package io.rollcall.platform.app;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.quarkus.logging.Log;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.quarkus.scheduler.Scheduled;
@@ -10,7 +11,6 @@ import io.rollcall.platform.errors.NotFound;
 import io.rollcall.platform.redis.RedisDown;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
-import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -19,14 +19,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Finds apps by name. It keeps a copy of the catalog, in memory and on disk, for hot paths and for outages. */
 @Startup
 @Singleton
 public final class Apps {
-    private static final Logger LOG = Logger.getLogger(Apps.class);
 
     @RegisterForReflection
     record Copy(Map<String, AppEntry> apps) {}
@@ -41,14 +39,13 @@ public final class Apps {
     private final Map<String, Known> known = new ConcurrentHashMap<>();
     private final AtomicLong reads = new AtomicLong();
     private volatile @Nullable String revision;
-    private Copy saved;
 
     Apps(Catalog catalog, Revisions revisions, StoreVersion version, InstanceSettings instance, ObjectMapper json) {
         this.catalog = catalog;
         this.revisions = revisions;
         this.version = version;
         snapshot = new Snapshot<>(instance.dataDir().resolve("apps-1.json"), Copy.class, json);
-        saved = snapshot.read().orElse(new Copy(Map.of(App.DEFAULT, AppEntry.FIRST_DEFAULT)));
+        Copy saved = snapshot.readOr(new Copy(Map.of(App.DEFAULT, AppEntry.FIRST_DEFAULT)));
         saved.apps().forEach((name, entry) -> learn(name, entry, 0));
         refresh();
     }
@@ -56,7 +53,7 @@ public final class Apps {
     /** The app as Redis has it now or, in an outage, as it was last seen. */
     public Uni<App> find(String name) {
         long read = reads.incrementAndGet();
-        return catalog.get(name)
+        return catalog.find(name)
                 .invoke(entry -> entry.ifPresent(found -> learn(name, found, read)))
                 .onFailure(failure -> failure instanceof RedisDown && known.containsKey(name))
                 .recoverWithNull()
@@ -114,18 +111,22 @@ public final class Apps {
         });
     }
 
+    /** Like {@link #reload}, but blocks. */
+    public void awaitReload() {
+        reload().await().indefinitely();
+    }
+
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void refresh() {
         try {
             revisions.catchUp();
-            String current =
-                    version.number() + " " + revisions.current().await().indefinitely();
+            String current = version.number() + " " + revisions.current();
             if (!current.equals(revision)) {
-                reload().await().indefinitely();
+                awaitReload();
                 revision = current;
             }
         } catch (RedisDown e) {
-            LOG.debug("Keeping the copy of the apps", e);
+            Log.debug("Keeping the copy of the apps", e);
         }
         save();
     }
@@ -134,14 +135,7 @@ public final class Apps {
     public synchronized void save() {
         Map<String, AppEntry> entries = new HashMap<>();
         known.forEach((name, app) -> entries.put(name, app.entry()));
-        if (!entries.equals(saved.apps())) {
-            try {
-                snapshot.write(new Copy(entries));
-                saved = new Copy(entries);
-            } catch (IOException e) {
-                LOG.warnf("Cannot save %s: %s", snapshot.file(), e);
-            }
-        }
+        snapshot.save(new Copy(entries));
     }
 
     public static NotFound unknown(String name) {

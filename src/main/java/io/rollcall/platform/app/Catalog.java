@@ -31,8 +31,13 @@ final class Catalog {
         this.json = json;
     }
 
-    Uni<Optional<AppEntry>> get(String name) {
+    Uni<Optional<AppEntry>> find(String name) {
         return stored(name).map(text -> text.map(this::read));
+    }
+
+    /** Like {@link #find}, but blocks. */
+    Optional<AppEntry> get(String name) {
+        return find(name).await().indefinitely();
     }
 
     Uni<Map<String, AppEntry>> all() {

@@ -1,5 +1,6 @@
 package io.rollcall.platform.app;
 
+import io.quarkus.logging.Log;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.platform.errors.Unavailable;
 import io.rollcall.platform.redis.Call;
@@ -13,7 +14,6 @@ import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
-import org.jboss.logging.Logger;
 
 /**
  * Removes the keys of incarnations that no app has. Each is noted in Redis first, so that any instance finishes what a
@@ -23,7 +23,6 @@ import org.jboss.logging.Logger;
 public final class Purges {
     private static final String KEY = Partitions.prefix(Partitions.HOME) + "purges";
     private static final Duration AGAIN = Duration.ofMinutes(1);
-    private static final Logger LOG = Logger.getLogger(Purges.class);
 
     private final RedisCalls calls;
     private final KeyScan keys;
@@ -62,12 +61,12 @@ public final class Purges {
                 settle(new App(words[0], new AppEntry(words[1], 0, 0, null), AppSettings.DEFAULTS));
             }
         } catch (RedisDown e) {
-            LOG.debugf("Deleted apps will be purged later: %s", e.detail());
+            Log.debugf("Deleted apps will be purged later: %s", e.detail());
         }
     }
 
     private void settle(App app) {
-        AppEntry current = catalog.get(app.name()).await().indefinitely().orElse(AppEntry.FIRST_DEFAULT);
+        AppEntry current = catalog.get(app.name()).orElse(AppEntry.FIRST_DEFAULT);
         if (!current.incarnation().equals(app.incarnation()) && mayHaveMore(app)) {
             schedule(app, AGAIN);
         } else {
@@ -80,7 +79,7 @@ public final class Purges {
         try {
             return purge(app);
         } catch (Unavailable e) {
-            LOG.warnf("What is left of the deleted app %s will be removed later: %s", app.name(), e.detail());
+            Log.warnf("What is left of the deleted app %s will be removed later: %s", app.name(), e.detail());
             return true;
         }
     }

@@ -6,17 +6,16 @@ import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.RedisDown;
 import io.rollcall.platform.redis.Script;
 import io.rollcall.platform.redis.Stamps;
-import io.rollcall.platform.redis.Topology;
 import io.smallrye.mutiny.Uni;
 import io.vertx.redis.client.Command;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 
 /**
  * Tells instances that what they remember is out of date. Each lane has a revision that changes when any app does, or when
@@ -73,15 +72,13 @@ public final class Revisions {
     }
 
     private final RedisCalls calls;
-    private final Topology topology;
     private final StoreVersion version;
     private final AtomicBoolean owed = new AtomicBoolean();
     private final Set<Deletion> deletions = ConcurrentHashMap.newKeySet();
     private final Map<String, OfApp> seen = new ConcurrentHashMap<>();
 
-    Revisions(RedisCalls calls, Topology topology, StoreVersion version) {
+    Revisions(RedisCalls calls, StoreVersion version) {
         this.calls = calls;
-        this.topology = topology;
         this.version = version;
     }
 
@@ -108,14 +105,15 @@ public final class Revisions {
         return seen.getOrDefault(app.name(), OfApp.FIRST);
     }
 
-    /** An app's revision in Redis now. An earlier release changes only the lanes'. */
+    /** An app's revision in Redis now. An instance of version 2 changes only the lanes'. */
     public Uni<String> current(App app) {
-        return version.current() ? read(OF_APPS, app.name()) : current();
+        Call read = version.current() ? Call.of(Command.HGET, OF_APPS).arg(app.name()) : readLanes();
+        return calls.send(read).map(reply -> Objects.toString(reply, ""));
     }
 
-    /** The first lane's revision in Redis now. */
-    public Uni<String> current() {
-        return read(laneKey(Partitions.HOME), FIELD);
+    /** The first lane's revision in Redis now. Blocks. */
+    public String current() {
+        return Objects.toString(calls.await(readLanes()), "");
     }
 
     /** A slow read may bring an old stamp back, which only counts as one more change. */
@@ -133,13 +131,20 @@ public final class Revisions {
     }
 
     /** Blocks until every lane has a new revision. */
-    void advance() {
+    private void advance() {
         String revision = Stamps.random();
-        calls.awaitAll(IntStream.range(0, topology.lanes())
-                .mapToObj(lane -> Call.evenAtMaxmemory(Command.HSET, laneKey(lane))
-                        .arg(FIELD)
-                        .arg(revision))
-                .toList());
+        calls.awaitInEachLane(lane ->
+                Call.evenAtMaxmemory(Command.HSET, laneKey(lane)).arg(FIELD).arg(revision));
+    }
+
+    /** The same after a change to the catalog. If it fails, {@link #catchUp} makes up for it. */
+    void advanceOrOwe() {
+        try {
+            advance();
+        } catch (RedisDown e) {
+            owe();
+            throw e;
+        }
     }
 
     /** Notes that the catalog may have changed with no new revision, since Redis failed just then. */
@@ -153,12 +158,7 @@ public final class Revisions {
                 .filter(deletion -> System.nanoTime() - deletion.announcedAt > RENEWED_EVERY.toNanos())
                 .forEach(Deletion::announce);
         if (owed.getAndSet(false)) {
-            try {
-                advance();
-            } catch (RedisDown e) {
-                owe();
-                throw e;
-            }
+            advanceOrOwe();
         }
     }
 
@@ -172,13 +172,11 @@ public final class Revisions {
         }
     }
 
-    private Uni<String> read(String key, String field) {
-        return calls.send(Call.of(Command.HGET, key).arg(field)).map(reply -> reply == null ? "" : reply.toString());
+    private static Call readLanes() {
+        return Call.of(Command.HGET, laneKey(Partitions.HOME)).arg(FIELD);
     }
 
     private void pause(int seconds) {
-        calls.awaitAll(IntStream.range(0, topology.lanes())
-                .mapToObj(lane -> PAUSE.on(lane).arg(laneKey(lane)).arg(seconds))
-                .toList());
+        calls.awaitInEachLane(lane -> PAUSE.on(lane).arg(laneKey(lane)).arg(seconds));
     }
 }

@@ -65,7 +65,7 @@ final class Fitness {
         if (error.is("MOVED")) {
             return CLUSTER;
         }
-        if (RedisCalls.passes(error.toString())) {
+        if (new ErrorReply(error.toString()).passes()) {
             // No event can be written either, and the next check will tell.
             return Optional.empty();
         }

@@ -15,12 +15,14 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Sends each call to its partition's master over a shared, pipelined connection. It follows redirections and reloads
@@ -29,29 +31,8 @@ import java.util.regex.Pattern;
  */
 @Singleton
 public final class RedisCalls {
-    private static final Set<String> OUTAGES = Set.of(
-            "BUSY",
-            "CLUSTERDOWN",
-            "CONNECTION_CLOSED",
-            "LOADING",
-            "MASTERDOWN",
-            "MISCONF",
-            "NOREPLICAS",
-            "OOM",
-            "READONLY",
-            "NOAUTH",
-            "NOPERM",
-            "MOVED",
-            "ASK",
-            "TRYAGAIN",
-            "NOSCRIPT");
-
-    /** How Redis 7.0 and its successors word a {@code NOPERM} that a script meets. */
-    private static final Pattern DENIED_IN_SCRIPT =
-            Pattern.compile("^ERR (The user executing the script|ACL failure in script)");
-
     private static final int RETRY_MILLIS = 20;
-    private static final int FIELDS_AT_ONCE = 256;
+    private static final int SCANNED_AT_ONCE = 256;
 
     private final Topology topology;
     private final Vertx vertx;
@@ -114,19 +95,31 @@ public final class RedisCalls {
 
     /** Gives each field of a hash and its value, a page at a time, and blocks. A field may come twice. */
     public void scanHash(String key, BiConsumer<String, String> reader) {
-        String cursor = "0";
-        do {
-            Response page = await(Call.of(Command.HSCAN, key)
-                    .arg(cursor)
-                    .arg("COUNT")
-                    .arg(FIELDS_AT_ONCE)
-                    .bulk());
-            Response pairs = page.get(1);
+        scan(Command.HSCAN, key, pairs -> {
             for (int i = 0; i < pairs.size(); i += 2) {
                 reader.accept(pairs.get(i).toString(), pairs.get(i + 1).toString());
             }
-            cursor = page.get(0).toString();
-        } while (!cursor.equals("0"));
+        });
+    }
+
+    /** The same for the members of a set. */
+    public void scanSet(String key, Consumer<String> reader) {
+        scan(Command.SSCAN, key, members -> members.forEach(member -> reader.accept(member.toString())));
+    }
+
+    /** Asks about some keys of every partition, with one command for each lane, and blocks for the lanes' replies. */
+    public Stream<Response> awaitEverywhere(Command command, IntFunction<List<String>> keys) {
+        List<Call> calls = IntStream.range(0, topology.lanes())
+                .mapToObj(lane -> Call.to(lane, command))
+                .toList();
+        Partitions.all()
+                .forEach(partition -> calls.get(topology.laneOf(partition)).args(keys.apply(partition)));
+        return awaitAll(calls).stream();
+    }
+
+    /** Sends a call to each lane, and blocks. */
+    public void awaitInEachLane(IntFunction<Call> call) {
+        awaitAll(IntStream.range(0, topology.lanes()).mapToObj(call).toList());
     }
 
     /** Like {@link #send}, but also waits until a replica, where there is one, has the write. */
@@ -183,6 +176,19 @@ public final class RedisCalls {
         return reply.future();
     }
 
+    private void scan(Command command, String key, Consumer<Response> reader) {
+        String cursor = "0";
+        do {
+            Response page = await(Call.of(command, key)
+                    .arg(cursor)
+                    .arg("COUNT")
+                    .arg(SCANNED_AT_ONCE)
+                    .bulk());
+            reader.accept(page.get(1));
+            cursor = page.get(0).toString();
+        } while (!cursor.equals("0"));
+    }
+
     /** A write that was turned away and sent again has run after its increment, and so needs another. */
     private Future<Response> counted(Call write, Future<Response> sent) {
         return Future.all(sent, writeCounts.count(write))
@@ -206,15 +212,14 @@ public final class RedisCalls {
 
     private Future<Response> recover(Call call, Node node, String reply, long start) {
         call.turnedAway = true;
-        // After ASKING, the client reports an error under its place in the batch.
-        String unbatched = reply.replaceFirst("^ERR \\[\\d+] ", "");
-        String error = DENIED_IN_SCRIPT.matcher(unbatched).replaceFirst("NOPERM $1");
-        String code = error.split("\\s", 2)[0];
+        ErrorReply error = ErrorReply.of(reply);
+        String code = error.code();
         if (System.nanoTime() - start < deadlineNanos) {
             if (code.equals("MOVED")) {
-                return attempt(call, topology.moved(call.partition, Discovery.redirection(error, node)), false, start);
+                return attempt(
+                        call, topology.moved(call.partition, Discovery.redirection(error.text(), node)), false, start);
             } else if (code.equals("ASK")) {
-                return attempt(call, topology.reach(Discovery.redirection(error, node)), true, start);
+                return attempt(call, topology.reach(Discovery.redirection(error.text(), node)), true, start);
             } else if (code.equals("TRYAGAIN")) {
                 Promise<Void> pause = Promise.promise();
                 vertx.setTimer(RETRY_MILLIS, id -> pause.complete());
@@ -224,21 +229,11 @@ public final class RedisCalls {
         // Past the deadline too: the call may only have waited its turn behind others.
         if (code.equals("NOSCRIPT") && call.script != null) {
             return node.send(call.traffic, call.script.load())
-                    .recover(e -> Future.failedFuture(e instanceof ErrorType ? translate(call, e.toString()) : e))
+                    .recover(e -> Future.failedFuture(
+                            e instanceof ErrorType ? ErrorReply.of(e.toString()).failure(call) : e))
                     .compose(loaded -> attempt(call, node, false, start));
         }
-        return Future.failedFuture(translate(call, error));
-    }
-
-    /** Whether an error says that Redis cannot serve just now, and not that the command is wrong. */
-    static boolean passes(String error) {
-        return OUTAGES.contains(error.split("\\s", 2)[0]);
-    }
-
-    private static RuntimeException translate(Call call, String error) {
-        return passes(error)
-                ? new RedisDown(error)
-                : new IllegalStateException("Redis rejected " + call.name + ": " + error);
+        return Future.failedFuture(error.failure(call));
     }
 
     private Timer timer(String command) {

@@ -98,7 +98,7 @@ class RecentWritesTest {
     @Test
     void erasureLeavesTheRevisionOfAnotherApp() {
         assertEquals(204, TestApp.named(shop.name()).delete("users/ada").statusCode());
-        apps.reload().await().indefinitely();
+        apps.awaitReload();
 
         assertFalse(revisions.of(shop).settled());
         assertEquals(Revisions.OfApp.FIRST, revisions.of(club));

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.SYNC;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.quarkus.logging.Log;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.deletion.Tombstones;
@@ -31,7 +32,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
 public final class TraitBacklog implements PendingWrites {
     private static final long MAX_BYTES = 256 << 20;
     private static final int CHANGES_AT_ONCE = 1024;
-    private static final Logger LOG = Logger.getLogger(TraitBacklog.class);
 
     /** A line of the file, as JSON. */
     @RegisterForReflection
@@ -85,7 +84,7 @@ public final class TraitBacklog implements PendingWrites {
             try {
                 return writer.write(app, changes);
             } catch (Unavailable e) {
-                LOG.debugf("Traits of %s must wait: %s", app.name(), e.detail());
+                Log.debugf("Traits of %s must wait: %s", app.name(), e.detail());
             }
         }
         keep(app, changes);
@@ -109,7 +108,7 @@ public final class TraitBacklog implements PendingWrites {
                 drain();
             }
         } catch (Unavailable e) {
-            LOG.debugf("Traits are still waiting: %s", e.detail());
+            Log.debugf("Traits are still waiting: %s", e.detail());
         }
     }
 
@@ -165,7 +164,7 @@ public final class TraitBacklog implements PendingWrites {
         try {
             return line.isEmpty() ? Optional.empty() : Optional.of(json.readValue(line, Waiting.class));
         } catch (JsonProcessingException e) {
-            LOG.warnf("A damaged line of %s was passed over", file);
+            Log.warnf("A damaged line of %s was passed over", file);
             return Optional.empty();
         }
     }

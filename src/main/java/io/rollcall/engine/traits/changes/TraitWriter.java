@@ -46,7 +46,7 @@ public final class TraitWriter {
     Set<String> write(App app, List<TraitChange> changes) {
         Runnable sameRedis = calls.failoverCheck();
         List<UserId> given = changes.stream().map(TraitChange::user).distinct().toList();
-        Map<UserId, UserId> linked = links.usersOf(app, given).await().indefinitely();
+        Map<UserId, UserId> linked = links.usersOf(app, given);
         List<UserId> ids = given.stream()
                 .filter(id ->
                         app.settings().countAnonymous() || !(linked.getOrDefault(id, id) instanceof UserId.Anonymous))
@@ -69,13 +69,13 @@ public final class TraitWriter {
         // A visitor may have been linked, and their traits moved, since the links were read.
         ids.stream()
                 .filter(id -> id instanceof UserId.Anonymous && !linked.containsKey(id))
-                .forEach(id -> links.mergeAgain(app, id).await().indefinitely());
+                .forEach(id -> links.mergeAgain(app, id));
         return full;
     }
 
     /** The positions of some users, or of those whom they were merged into. */
     public List<Position> positions(App app, List<UserId> users) {
-        Map<UserId, UserId> linked = links.usersOf(app, users).await().indefinitely();
+        Map<UserId, UserId> linked = links.usersOf(app, users);
         return dictionary.assignAll(
                 app,
                 linked.isEmpty()

@@ -250,7 +250,7 @@ record QueryPlanner(
         }
 
         private IntFunction<Bits> listed(List<UserId> users) {
-            Map<UserId, UserId> merged = links.usersOf(app, users).await().indefinitely();
+            Map<UserId, UserId> merged = links.usersOf(app, users);
             Map<Integer, Union> found = new HashMap<>();
             List<UserId> meant =
                     users.stream().map(user -> merged.getOrDefault(user, user)).toList();

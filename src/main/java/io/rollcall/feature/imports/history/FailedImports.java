@@ -60,7 +60,7 @@ final class FailedImports {
         try {
             if (current(unfinished.incarnation()).isEmpty()) {
                 // Its app may be newer than this instance's list of them.
-                apps.reload().await().indefinitely();
+                apps.awaitReload();
             }
             App app = current(unfinished.incarnation()).orElse(null);
             if (app == null) {

@@ -102,10 +102,7 @@ record Enrolments(
         List<UserId> ids = entries.stream().map(Entry::user).distinct().toList();
         List<UserId> anonymous = ids.stream().map(Enrolments::asVisitor).toList();
         Set<UserId> known = new HashSet<>(persons.find(app, anonymous).keySet());
-        known.addAll(links.usersOf(app, ListUtils.union(ids, anonymous))
-                .await()
-                .indefinitely()
-                .keySet());
+        known.addAll(links.usersOf(app, ListUtils.union(ids, anonymous)).keySet());
         return ids.stream()
                 .filter(id -> known.contains(id) || known.contains(asVisitor(id)))
                 .collect(Collectors.toMap(id -> id, id -> persons.of(app, id).user()));
@@ -117,9 +114,7 @@ record Enrolments(
 
     /** A visitor may have been linked while they were enrolled. */
     private void mergeAgain(App app, List<UserId> users) {
-        users.stream()
-                .filter(UserId.Anonymous.class::isInstance)
-                .forEach(visitor -> links.mergeAgain(app, visitor).await().indefinitely());
+        users.stream().filter(UserId.Anonymous.class::isInstance).forEach(visitor -> links.mergeAgain(app, visitor));
     }
 
     private Wish wish(Definition<Design> experiment, UserId user, Entry entry) {
