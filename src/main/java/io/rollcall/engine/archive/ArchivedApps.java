@@ -13,15 +13,7 @@ import java.util.Objects;
 
 /** An app's part of the archive as a whole. */
 @Singleton
-public final class ArchivedApps {
-    private final Archive archive;
-    private final RedisCalls calls;
-
-    ArchivedApps(Archive archive, RedisCalls calls) {
-        this.archive = archive;
-        this.calls = calls;
-    }
-
+public record ArchivedApps(Archive archive, RedisCalls calls) {
     /** The size of an app's files, those of version 1 included. Only Redis is asked. Blocks. */
     public long bytes(App app) {
         return calls.awaitEverywhere(

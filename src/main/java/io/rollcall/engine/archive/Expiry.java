@@ -21,30 +21,9 @@ import java.time.Clock;
  * ones, and then it expires in Redis and in the archive.
  */
 @Singleton
-final class Expiry {
+record Expiry(
+        SliceReader reader, DayWrites writes, Compactor compactor, Archiver archiver, RedisCalls calls, Clock clock) {
     private static final Script EXPIRE = new Script("engine/archive/expire.lua");
-
-    private final SliceReader reader;
-    private final DayWrites writes;
-    private final Compactor compactor;
-    private final Archiver archiver;
-    private final RedisCalls calls;
-    private final Clock clock;
-
-    Expiry(
-            SliceReader reader,
-            DayWrites writes,
-            Compactor compactor,
-            Archiver archiver,
-            RedisCalls calls,
-            Clock clock) {
-        this.reader = reader;
-        this.writes = writes;
-        this.compactor = compactor;
-        this.archiver = archiver;
-        this.calls = calls;
-        this.clock = clock;
-    }
 
     /** Blocks, and is for the holder of the lease. Returns false if the slice changed meanwhile, and so stays for now. */
     boolean expire(SliceId id, Runnable checkpoint) {

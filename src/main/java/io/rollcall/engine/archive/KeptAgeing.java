@@ -18,21 +18,7 @@ import java.util.function.BooleanSupplier;
 
 /** What falls due as kept events grow older: their ids are settled, they move to the archive, and they are dropped. */
 @Singleton
-final class KeptAgeing {
-    private final KeptIndexes indexes;
-    private final KeptCompactor compactor;
-    private final KeptEdits edits;
-    private final Archive archive;
-    private final Clock clock;
-
-    KeptAgeing(KeptIndexes indexes, KeptCompactor compactor, KeptEdits edits, Archive archive, Clock clock) {
-        this.indexes = indexes;
-        this.compactor = compactor;
-        this.edits = edits;
-        this.archive = archive;
-        this.clock = clock;
-    }
-
+record KeptAgeing(KeptIndexes indexes, KeptCompactor compactor, KeptEdits edits, Archive archive, Clock clock) {
     /** Blocks. So does each step, which is for the holder of the lease. */
     List<BooleanSupplier> steps(App app, LocalDate firstHot, Runnable checkpoint) {
         KeptIndex index = indexes.stored(app, Days.ALL);

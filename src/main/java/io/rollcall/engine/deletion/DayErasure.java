@@ -35,24 +35,11 @@ import org.jspecify.annotations.Nullable;
  * reach it fails, and can be called again.
  */
 @Singleton
-public final class DayErasure implements Erasable {
+public record DayErasure(DayIndexes indexes, DayReader reader, SliceReader slices, SliceEditor editor, RedisCalls calls)
+        implements Erasable {
     /** Something that a user did on a day, once or more. The day is unknown if it has expired. */
     @RegisterForReflection
     record Activity(@Nullable LocalDate day, @Nullable String event, Map<String, String> tags) {}
-
-    private final DayIndexes indexes;
-    private final DayReader reader;
-    private final SliceReader slices;
-    private final SliceEditor editor;
-    private final RedisCalls calls;
-
-    DayErasure(DayIndexes indexes, DayReader reader, SliceReader slices, SliceEditor editor, RedisCalls calls) {
-        this.indexes = indexes;
-        this.reader = reader;
-        this.slices = slices;
-        this.editor = editor;
-        this.calls = calls;
-    }
 
     @Override
     public Map<String, ?> describe(App app, UserId user, @Nullable Position position) {

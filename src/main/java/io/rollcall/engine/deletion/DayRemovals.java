@@ -30,49 +30,21 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Takes days, an event, a tag or an import out of an app. It can be run again after a failure. */
 @Singleton
-public final class DayRemovals {
+public record DayRemovals(
+        DayIndexes indexes,
+        SliceEditor editor,
+        KeptRemovals kept,
+        DayUpgrade upgrade,
+        Archiver archiver,
+        UnusedNames unusedNames,
+        LinkRemovals links,
+        Tombstones tombstones,
+        Revisions revisions,
+        Leases leases,
+        RedisCalls calls,
+        jakarta.enterprise.event.Event<Removed> removed) {
     private static final Script DELETE = Script.irreplaceable("engine/deletion/delete.lua");
     private static final int DAYS_AT_ONCE = 32;
-
-    private final DayIndexes indexes;
-    private final SliceEditor editor;
-    private final KeptRemovals kept;
-    private final DayUpgrade upgrade;
-    private final Archiver archiver;
-    private final UnusedNames unusedNames;
-    private final LinkRemovals links;
-    private final Tombstones tombstones;
-    private final Revisions revisions;
-    private final Leases leases;
-    private final RedisCalls calls;
-    private final jakarta.enterprise.event.Event<Removed> removed;
-
-    DayRemovals(
-            DayIndexes indexes,
-            SliceEditor editor,
-            KeptRemovals kept,
-            DayUpgrade upgrade,
-            Archiver archiver,
-            UnusedNames unusedNames,
-            LinkRemovals links,
-            Tombstones tombstones,
-            Revisions revisions,
-            Leases leases,
-            RedisCalls calls,
-            jakarta.enterprise.event.Event<Removed> removed) {
-        this.indexes = indexes;
-        this.editor = editor;
-        this.kept = kept;
-        this.upgrade = upgrade;
-        this.archiver = archiver;
-        this.unusedNames = unusedNames;
-        this.links = links;
-        this.tombstones = tombstones;
-        this.revisions = revisions;
-        this.leases = leases;
-        this.calls = calls;
-        this.removed = removed;
-    }
 
     /** Converts any days of version 1, without the archived ones that are to go whole. Blocks. */
     public void prepare(App app, Removal removal) {

@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Does to an app's kept events what a removal or an erasure does to its rows. Every method blocks, and can be repeated. */
 @Singleton
-public final class KeptRemovals implements Erasable {
+public record KeptRemovals(KeptIndexes indexes, KeptReader reader, KeptEdits edits, Leases leases, RedisCalls calls)
+        implements Erasable {
     /** A user's document has their latest events up to this many, and says if there are more. */
     private static final int MAX_DESCRIBED = 50_000;
 
@@ -49,20 +50,6 @@ public final class KeptRemovals implements Erasable {
             Map<String, String> tags,
             @Nullable BigDecimal amount,
             @Nullable Integer count) {}
-
-    private final KeptIndexes indexes;
-    private final KeptReader reader;
-    private final KeptEdits edits;
-    private final Leases leases;
-    private final RedisCalls calls;
-
-    KeptRemovals(KeptIndexes indexes, KeptReader reader, KeptEdits edits, Leases leases, RedisCalls calls) {
-        this.indexes = indexes;
-        this.reader = reader;
-        this.edits = edits;
-        this.leases = leases;
-        this.calls = calls;
-    }
 
     @Override
     public void erase(App app, UserId user, @Nullable Position position) {

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 
 /** Takes links back. What they have moved stays moved. Every method blocks, and removing needs the lease of merging. */
 @Singleton
-public final class LinkRemovals {
+public record LinkRemovals(Links links, LinkedApps linkedApps, MergeBacklog backlog, Persons persons) {
     /**
      * What undoing an import does to links.
      *
@@ -26,18 +26,6 @@ public final class LinkRemovals {
      * @param movedUsers the users who keep activity from elsewhere that those links gave them
      */
     public record OfImport(long links, long movedUsers) {}
-
-    private final Links links;
-    private final LinkedApps linkedApps;
-    private final MergeBacklog backlog;
-    private final Persons persons;
-
-    LinkRemovals(Links links, LinkedApps linkedApps, MergeBacklog backlog, Persons persons) {
-        this.links = links;
-        this.linkedApps = linkedApps;
-        this.backlog = backlog;
-        this.persons = persons;
-    }
 
     public OfImport preview(App app, String importId) {
         AtomicLong going = new AtomicLong();

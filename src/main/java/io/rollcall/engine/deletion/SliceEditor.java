@@ -30,34 +30,13 @@ import java.util.function.BiConsumer;
  * is added before the piece goes, and everyone is made to agree with the rows last, so it can be run again after a failure.
  */
 @Singleton
-public final class SliceEditor {
+public record SliceEditor(
+        SliceReader reader, DayWrites writes, Archiver archiver, Compactor compactor, Leases leases, RedisCalls calls) {
     private static final Script SUBTRACT = new Script("engine/deletion/subtract.lua");
     private static final Script MEND = new Script("engine/deletion/mend.lua");
     private static final int MAX_TRIES = 20;
 
     private record Edit(RowEdit rows, boolean irreplaceable, BiConsumer<SliceHead, Collection<Piece>> before) {}
-
-    private final SliceReader reader;
-    private final DayWrites writes;
-    private final Archiver archiver;
-    private final Compactor compactor;
-    private final Leases leases;
-    private final RedisCalls calls;
-
-    SliceEditor(
-            SliceReader reader,
-            DayWrites writes,
-            Archiver archiver,
-            Compactor compactor,
-            Leases leases,
-            RedisCalls calls) {
-        this.reader = reader;
-        this.writes = writes;
-        this.archiver = archiver;
-        this.compactor = compactor;
-        this.leases = leases;
-        this.calls = calls;
-    }
 
     /** Blocks. */
     void edit(SliceId id, RowEdit edit) {

@@ -31,27 +31,14 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Frees the event names and tag values that no row has any more. */
 @Singleton
-final class UnusedNames {
+record UnusedNames(
+        Vocabulary vocabulary, DayIndexes indexes, SliceReader reader, KeptRemovals kept, Revisions revisions) {
     private static final int DAYS_AT_ONCE = 8;
 
     /** With more history than this, a name that may be unused keeps its place: an undo should not read years of days. */
     private static final int MAX_SLICES = 8192;
 
     private record Run(int segment, List<LocalDate> days) {}
-
-    private final Vocabulary vocabulary;
-    private final DayIndexes indexes;
-    private final SliceReader reader;
-    private final KeptRemovals kept;
-    private final Revisions revisions;
-
-    UnusedNames(Vocabulary vocabulary, DayIndexes indexes, SliceReader reader, KeptRemovals kept, Revisions revisions) {
-        this.vocabulary = vocabulary;
-        this.indexes = indexes;
-        this.reader = reader;
-        this.kept = kept;
-        this.revisions = revisions;
-    }
 
     /** Blocks. It reads days from the latest back, until it has met every name. */
     void free(App app, Removal removal) {

@@ -2,7 +2,6 @@ package io.rollcall.engine.ingest;
 
 import io.rollcall.engine.days.LoadListener;
 import io.rollcall.engine.journal.Batch;
-import io.rollcall.engine.journal.Checkpoint;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.journal.Journal;
 import io.rollcall.engine.journal.JournalSettings;
@@ -26,12 +25,7 @@ public final class Recorder {
     private final int mostQueued;
     private final WriteQueue queue;
 
-    Recorder(
-            Journal journal,
-            Apps apps,
-            IngestCounters counters,
-            JournalSettings settings,
-            LoadListener listener) {
+    Recorder(Journal journal, Apps apps, IngestCounters counters, JournalSettings settings, LoadListener listener) {
         this.journal = journal;
         this.counters = counters;
         this.listener = listener;

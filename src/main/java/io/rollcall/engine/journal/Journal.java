@@ -35,7 +35,7 @@ public final class Journal {
     private record Run(long start, List<ByteBuffer> records) {}
 
     private final JournalFiles files;
-    private final Retention retention;
+    private final JournalRetention retention;
     private final long mostBytes;
     private final long fileBytes;
     private final Duration fileAge;
@@ -56,7 +56,7 @@ public final class Journal {
         mostBytes = settings.size().asLongValue();
         fileBytes = Math.min(MAX_FILE_BYTES, mostBytes / 16);
         fileAge = settings.retention().dividedBy(10);
-        retention = new Retention(files, instance, settings);
+        retention = new JournalRetention(files, instance, settings);
         end = files.begin(retention.checkpoint());
         bytes = files.bytes();
         FunctionCounter.builder("rollcall.journal.damage", files, JournalFiles::damage)

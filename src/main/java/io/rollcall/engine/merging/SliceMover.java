@@ -31,36 +31,16 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Moves linked ids' kept events and rows out of one slice, into the same day's slices of their users. */
 @Singleton
-final class SliceMover {
+record SliceMover(
+        SliceEditor editor,
+        KeptEdits kept,
+        Leases leases,
+        DayWrites writes,
+        Compactor compactor,
+        Links links,
+        RedisCalls calls,
+        Topology topology) {
     private static final int CALLS_AT_ONCE = 8;
-
-    private final SliceEditor editor;
-    private final KeptEdits kept;
-    private final Leases leases;
-    private final DayWrites writes;
-    private final Compactor compactor;
-    private final Links links;
-    private final RedisCalls calls;
-    private final Topology topology;
-
-    SliceMover(
-            SliceEditor editor,
-            KeptEdits kept,
-            Leases leases,
-            DayWrites writes,
-            Compactor compactor,
-            Links links,
-            RedisCalls calls,
-            Topology topology) {
-        this.editor = editor;
-        this.kept = kept;
-        this.leases = leases;
-        this.writes = writes;
-        this.compactor = compactor;
-        this.links = links;
-        this.calls = calls;
-        this.topology = topology;
-    }
 
     /** Blocks. The check runs before each write. */
     void move(SliceId from, Moves moves, Runnable check) {

@@ -10,17 +10,7 @@ import java.util.function.IntFunction;
 
 /** The visitors who were ever active, and are not linked. */
 @Singleton
-final class AnonymousSet implements ComputedSet {
-    private final Dictionary dictionary;
-    private final MergeBacklog backlog;
-    private final Persons persons;
-
-    AnonymousSet(Dictionary dictionary, MergeBacklog backlog, Persons persons) {
-        this.dictionary = dictionary;
-        this.backlog = backlog;
-        this.persons = persons;
-    }
-
+record AnonymousSet(Dictionary dictionary, MergeBacklog backlog, Persons persons) implements ComputedSet {
     @Override
     public String kind() {
         return "anonymous";

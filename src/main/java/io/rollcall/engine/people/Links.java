@@ -28,7 +28,7 @@ import org.apache.commons.collections4.ListUtils;
 
 /** The stored links. {@code engine/people/links.lua} has their keys and rules. Methods that return no {@link Uni} block. */
 @Singleton
-public final class Links {
+public record Links(RedisCalls calls, LinkedApps linkedApps) {
     /** As in links.lua. */
     public static final int MAX_A_USER = 500;
 
@@ -70,14 +70,6 @@ public final class Links {
         public boolean wasFollowed() {
             return makers.startsWith("!");
         }
-    }
-
-    private final RedisCalls calls;
-    private final LinkedApps linkedApps;
-
-    Links(RedisCalls calls, LinkedApps linkedApps) {
-        this.calls = calls;
-        this.linkedApps = linkedApps;
     }
 
     /** Adds the arguments of {@code link_all} in links.lua: three, and two for each link. */

@@ -26,20 +26,8 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Works out who is meant by an id that may be a user's or an anonymous one. Every method blocks. */
 @Singleton
-public final class Persons {
+public record Persons(Links links, Dictionary dictionary, DayIndexes indexes, DayReader reader) {
     private static final int FOUND_AT_ONCE = 256;
-
-    private final Links links;
-    private final Dictionary dictionary;
-    private final DayIndexes indexes;
-    private final DayReader reader;
-
-    Persons(Links links, Dictionary dictionary, DayIndexes indexes, DayReader reader) {
-        this.links = links;
-        this.dictionary = dictionary;
-        this.indexes = indexes;
-        this.reader = reader;
-    }
 
     /** The user of that id if the app knows one, or else the person who has it as an anonymous id. */
     public Person of(App app, UserId id) {

@@ -20,23 +20,9 @@ import java.util.function.BiFunction;
 
 /** Squares the sample with the journal, the catalog of apps and the notes of what was deleted. Every method blocks. */
 @Singleton
-final class Backfill {
+record Backfill(Sample sample, Journal journal, Apps apps, Tombstones tombstones, Clock clock) {
     /** Longer than a deletion takes from its note to its entry in the log, and than clocks differ. */
     private static final long MARGIN_MILLIS = Duration.ofHours(1).toMillis();
-
-    private final Sample sample;
-    private final Journal journal;
-    private final Apps apps;
-    private final Tombstones tombstones;
-    private final Clock clock;
-
-    Backfill(Sample sample, Journal journal, Apps apps, Tombstones tombstones, Clock clock) {
-        this.sample = sample;
-        this.journal = journal;
-        this.apps = apps;
-        this.tombstones = tombstones;
-        this.clock = clock;
-    }
 
     long journalEnd() {
         return journal.end();

@@ -27,8 +27,7 @@ import java.util.Map;
 
 /** Gives the sample the days of a restored app, which were written by position and so passed it by. */
 @Singleton
-public final class Refills {
-
+public record Refills(Sample sample, Exchange exchange, DayIndexes indexes, SliceReader slices, Clock clock) {
     /** The hashes of a backup's dictionary, by position, as long as they fit 16 MB. */
     public static final class KnownUsers {
         private static final int MAX = 2_000_000;
@@ -51,20 +50,6 @@ public final class Refills {
         private long[] of(int segment) {
             return hashes.getOrDefault(segment, new long[0]);
         }
-    }
-
-    private final Sample sample;
-    private final Exchange exchange;
-    private final DayIndexes indexes;
-    private final SliceReader slices;
-    private final Clock clock;
-
-    Refills(Sample sample, Exchange exchange, DayIndexes indexes, SliceReader slices, Clock clock) {
-        this.sample = sample;
-        this.exchange = exchange;
-        this.indexes = indexes;
-        this.slices = slices;
-        this.clock = clock;
     }
 
     /** Blocks. The app is there already, so this does not fail: days that it cannot give, the sample will refuse. */

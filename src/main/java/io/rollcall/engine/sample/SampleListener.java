@@ -19,15 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the sample of all that is written and deleted. */
 @Singleton
-final class SampleListener implements LoadListener, Erasable {
-    private final Sample sample;
-    private final Exchange exchange;
-
-    SampleListener(Sample sample, Exchange exchange) {
-        this.sample = sample;
-        this.exchange = exchange;
-    }
-
+record SampleListener(Sample sample, Exchange exchange) implements LoadListener, Erasable {
     @Override
     public void loaded(App app, Combination combination, LocalDate day, UserId user) {
         sample.add(app.incarnation(), combination, day, UserHash.of(user));

@@ -30,20 +30,12 @@ import org.apache.commons.collections4.SetUtils;
 
 /** The names of an app's traits, and the codes of their values. {@code codes.lua} has the keys. Every method blocks. */
 @Singleton
-public final class TraitCodes {
+public record TraitCodes(RedisCalls calls, StoreVersion version) {
     public static final int MAX_TRAITS = 100;
     public static final int MAX_VALUES = 5000;
     private static final Script CODES = Script.irreplaceable("engine/traits/codes.lua");
     private static final Script RETIRE = Script.irreplaceable("engine/traits/retire.lua");
     private static final int VALUES_AT_ONCE = 256;
-
-    private final RedisCalls calls;
-    private final StoreVersion version;
-
-    TraitCodes(RedisCalls calls, StoreVersion version) {
-        this.calls = calls;
-        this.version = version;
-    }
 
     /** In the order of their names. */
     public List<Trait> all(App app) {

@@ -24,7 +24,7 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Reads and writes users' codes. {@code pages.lua} has their layout. Every method blocks, and a write waits for a replica. */
 @Singleton
-public final class TraitPages {
+public record TraitPages(RedisCalls calls) {
     private static final Script READ = new Script("engine/traits/read.lua");
     private static final Script WRITE = Script.irreplaceable("engine/traits/write.lua");
     private static final Script CLEAR = Script.irreplaceable("engine/traits/clear.lua");
@@ -35,12 +35,6 @@ public final class TraitPages {
     private static final int MAX_PLANES = 16;
     private static final int USERS_A_CALL = 256;
     private static final int CALLS_AT_ONCE = 8;
-
-    private final RedisCalls calls;
-
-    TraitPages(RedisCalls calls) {
-        this.calls = calls;
-    }
 
     /** Whether some bytes from a backup can be a page. */
     public static boolean isPage(byte[] page) {

@@ -22,17 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Traits as sets of users, and what becomes of them when a user is erased or merged. Methods and their functions block. */
 @Singleton
-public final class Traits implements Erasable, Mergeable {
-    private final TraitCodes codes;
-    private final TraitPages pages;
-    private final Bitmaps bitmaps;
-
-    Traits(TraitCodes codes, TraitPages pages, Bitmaps bitmaps) {
-        this.codes = codes;
-        this.pages = pages;
-        this.bitmaps = bitmaps;
-    }
-
+public record Traits(TraitCodes codes, TraitPages pages, Bitmaps bitmaps) implements Erasable, Mergeable {
     /** Gives the users of any segment who have one of some values. An unknown name or value matches nobody. */
     public IntFunction<Bits> having(App app, String name, Collection<String> values) {
         Trait trait = codes.find(app, name).orElse(null);

@@ -1,6 +1,5 @@
 package io.rollcall.feature.access;
 
-import java.io.OutputStream;
 import static java.util.stream.Collectors.toCollection;
 
 import io.rollcall.feature.access.ip.PackedRanges;
@@ -9,11 +8,11 @@ import io.rollcall.feature.access.lists.Feed;
 import io.rollcall.feature.access.lists.Lists;
 import io.rollcall.platform.app.Snapshot;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;

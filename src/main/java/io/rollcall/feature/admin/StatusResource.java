@@ -1,8 +1,8 @@
 package io.rollcall.feature.admin;
 
-import io.rollcall.platform.app.App;
 import io.rollcall.engine.fleet.DataLoss;
 import io.rollcall.engine.fleet.Exactness;
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.errors.Unavailable;

@@ -24,28 +24,13 @@ import java.util.regex.Pattern;
 
 /** Creates, changes and deletes apps in the catalog. Every method blocks. */
 @Singleton
-public final class AppChanges {
+public record AppChanges(
+        Catalog catalog, Apps apps, Revisions revisions, KeyScan keys, RedisCalls calls, Purges purges) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}");
 
     /** The kinds of key that stay when every day has been deleted. */
     private static final Set<String> LEFT_BY_UNDO =
             Set.of("segments", "index", "oldest", "tombstones", "names", "vocabulary", "windows", "archive", "imports");
-
-    private final Catalog catalog;
-    private final Apps apps;
-    private final Revisions revisions;
-    private final KeyScan keys;
-    private final Purges purges;
-    private final RedisCalls calls;
-
-    AppChanges(Catalog catalog, Apps apps, Revisions revisions, KeyScan keys, RedisCalls calls, Purges purges) {
-        this.catalog = catalog;
-        this.apps = apps;
-        this.revisions = revisions;
-        this.keys = keys;
-        this.purges = purges;
-        this.calls = calls;
-    }
 
     /** Applies a change to an app's settings, or to the defaults if there is no such app yet. */
     public Defined<App> define(String name, UnaryOperator<AppSettings> change) {

@@ -18,18 +18,10 @@ import java.util.Set;
 
 /** The Redis hash of all apps. */
 @Singleton
-final class Catalog {
+record Catalog(RedisCalls calls, ObjectMapper json) {
     private static final String KEY = StoreVersion.CATALOG;
     private static final Set<String> MARKERS = Set.of(StoreVersion.marker(2), StoreVersion.marker(3));
     private static final Script REPLACE = new Script("platform/app/replace.lua");
-
-    private final RedisCalls calls;
-    private final ObjectMapper json;
-
-    Catalog(RedisCalls calls, ObjectMapper json) {
-        this.calls = calls;
-        this.json = json;
-    }
 
     Uni<Optional<AppEntry>> find(String name) {
         return stored(name).map(text -> text.map(this::read));

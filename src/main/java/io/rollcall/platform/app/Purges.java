@@ -20,23 +20,9 @@ import java.time.Duration;
  * killed one began, and is looked at again until nothing is found, since a write that was under way can land late.
  */
 @Singleton
-public final class Purges {
+public record Purges(RedisCalls calls, KeyScan keys, Catalog catalog, Event<AppDeleted> deleted, Clock clock) {
     private static final String KEY = Partitions.prefix(Partitions.HOME) + "purges";
     private static final Duration AGAIN = Duration.ofMinutes(1);
-
-    private final RedisCalls calls;
-    private final KeyScan keys;
-    private final Catalog catalog;
-    private final Event<AppDeleted> deleted;
-    private final Clock clock;
-
-    Purges(RedisCalls calls, KeyScan keys, Catalog catalog, Event<AppDeleted> deleted, Clock clock) {
-        this.calls = calls;
-        this.keys = keys;
-        this.catalog = catalog;
-        this.deleted = deleted;
-        this.clock = clock;
-    }
 
     /** Has an incarnation purged after a delay, unless it is an app's then. A later call sets the delay anew. Blocks. */
     public void schedule(App app, Duration delay) {

@@ -21,18 +21,10 @@ import org.jspecify.annotations.Nullable;
  * to today, or a time, which stands for the app's day that holds it.
  */
 @Singleton
-public final class Dates {
+public record Dates(Limits limits, Clock clock) {
     private static final Pattern DAYS_AGO = Pattern.compile("-(\\d{1,5})d");
     private static final Pattern DATE = Pattern.compile("[-+]?\\d{4,}-\\d\\d-\\d\\d");
     private static final Pattern TIME = Pattern.compile("\\d{9,14}|\\d{4}-\\d\\d-\\d\\d[t ].+");
-
-    private final Limits limits;
-    private final Clock clock;
-
-    Dates(Limits limits, Clock clock) {
-        this.limits = limits;
-        this.clock = clock;
-    }
 
     public LocalDate day(App app, String name, @Nullable String text) {
         return day(app.calendar(), name, text);

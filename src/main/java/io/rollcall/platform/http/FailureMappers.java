@@ -17,15 +17,7 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Says what each way for a request to fail means to its caller. */
 @Singleton
-final class FailureMappers {
-    private final Problems problems;
-    private final Routes routes;
-
-    FailureMappers(Problems problems, Routes routes) {
-        this.problems = problems;
-        this.routes = routes;
-    }
-
+record FailureMappers(Problems problems, Routes routes) {
     // Named apart because Quarkus has a mapper of its own for the first in dev mode.
     @ServerExceptionMapper({NotFoundException.class, WebApplicationException.class})
     Response unmatched(WebApplicationException failure, RoutingContext context) {

@@ -18,20 +18,8 @@ import jakarta.inject.Singleton;
 
 /** What every request meets before a route is chosen. */
 @Singleton
-final class RequestGate {
+record RequestGate(OpenGuard guard, CrossOrigin pages, Problems problems, Listeners listeners) {
     private static final int FIRST = -SecurityHandlerPriorities.CORS - 1;
-
-    private final OpenGuard guard;
-    private final CrossOrigin pages;
-    private final Problems problems;
-    private final Listeners listeners;
-
-    RequestGate(OpenGuard guard, CrossOrigin pages, Problems problems, Listeners listeners) {
-        this.listeners = listeners;
-        this.guard = guard;
-        this.pages = pages;
-        this.problems = problems;
-    }
 
     void install(@Observes Router router) {
         router.route().order(FIRST).handler(this::admit);

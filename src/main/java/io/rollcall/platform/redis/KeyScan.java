@@ -11,17 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists keys on every master. It walks the whole keyspace, so it is for upkeep and not for questions. */
 @Singleton
-public final class KeyScan {
+public record KeyScan(RedisCalls calls, Topology topology) {
     private static final int PAGE = 1000;
     private static final int UNLINKED_AT_ONCE = 128;
-
-    private final RedisCalls calls;
-    private final Topology topology;
-
-    KeyScan(RedisCalls calls, Topology topology) {
-        this.calls = calls;
-        this.topology = topology;
-    }
 
     /** Pages of the keys that match a pattern; blocks as it is read. As with {@code SCAN}, a key may come twice. */
     public Stream<List<String>> pages(String pattern) {

@@ -20,13 +20,7 @@ import java.util.List;
 /** Puts Quarkus's typed command groups on top of {@link RedisCalls}, so that they are pipelined and never hang. */
 @Singleton
 @Typed(RoutedClient.class)
-final class RoutedClient implements Redis {
-    private final RedisCalls calls;
-
-    RoutedClient(RedisCalls calls) {
-        this.calls = calls;
-    }
-
+record RoutedClient(RedisCalls calls) implements Redis {
     @Produces
     @Singleton
     @Alternative

@@ -27,21 +27,7 @@ import java.util.stream.Stream;
 
 /** Writes traits to Redis, for whoever an id is linked to. Every method blocks. */
 @Singleton
-public final class TraitWriter {
-    private final TraitCodes codes;
-    private final TraitPages pages;
-    private final Dictionary dictionary;
-    private final Links links;
-    private final RedisCalls calls;
-
-    TraitWriter(TraitCodes codes, TraitPages pages, Dictionary dictionary, Links links, RedisCalls calls) {
-        this.codes = codes;
-        this.pages = pages;
-        this.dictionary = dictionary;
-        this.links = links;
-        this.calls = calls;
-    }
-
+public record TraitWriter(TraitCodes codes, TraitPages pages, Dictionary dictionary, Links links, RedisCalls calls) {
     /** Makes some changes in their order, and gives the names of the traits that had no room for a value. */
     Set<String> write(App app, List<TraitChange> changes) {
         Runnable sameRedis = calls.failoverCheck();

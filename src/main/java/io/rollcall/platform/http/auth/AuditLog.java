@@ -15,15 +15,9 @@ import org.jspecify.annotations.Nullable;
  * no user's id is in it and erasure never has to edit a log.
  */
 @Singleton
-public final class AuditLog {
+public record AuditLog(Keys keys) {
     private static final Logger LOG = Logger.getLogger("rollcall.audit");
     private static final Pattern DRY_RUN = Pattern.compile("(^|&)dryRun(=(?i:true|1)?)?(&|$)");
-
-    private final Keys keys;
-
-    AuditLog(Keys keys) {
-        this.keys = keys;
-    }
 
     /** For a request that has ended. One with no known key is left out, or anyone could fill the log. */
     public void note(String route, @Nullable String app, RoutingContext context) {

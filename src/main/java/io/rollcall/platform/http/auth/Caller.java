@@ -7,15 +7,7 @@ import java.util.function.Predicate;
 
 /** Who sent the current request, for a route whose answer depends on that. */
 @Singleton
-public final class Caller {
-    private final Keys keys;
-    private final CurrentVertxRequest request;
-
-    Caller(Keys keys, CurrentVertxRequest request) {
-        this.keys = keys;
-        this.request = request;
-    }
-
+public record Caller(Keys keys, CurrentVertxRequest request) {
     /** Tests an app's name. Call this in the resource method itself; the result can be used on any thread. */
     public Predicate<String> readableApps() {
         Key key = keys.shownBy(request.getCurrent().request());

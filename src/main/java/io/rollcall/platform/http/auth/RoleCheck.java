@@ -18,13 +18,7 @@ import org.jspecify.annotations.Nullable;
  * do the same with several handlers, an interceptor and a request-scoped bean, which cost more than an access check.
  */
 @Singleton
-public final class RoleCheck {
-    private final Keys keys;
-
-    RoleCheck(Keys keys) {
-        this.keys = keys;
-    }
-
+public record RoleCheck(Keys keys) {
     /** Null for {@code @PermitAll}. A route that says nothing fails the start, so that none is open by oversight. */
     public static @Nullable String roleOf(Method route) {
         for (AnnotatedElement place : List.of(route, route.getDeclaringClass())) {

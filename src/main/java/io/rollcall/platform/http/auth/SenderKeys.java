@@ -21,17 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a key wherever an analytics SDK puts it: a Bearer token, the user name of Basic, or a field of the body. */
 @Singleton
-public final class SenderKeys {
+public record SenderKeys(Keys keys, Apps apps) {
     /** The app that a request sends to, and whether its sender is trusted with more than a web page is. */
     public record Sender(App app, boolean mayWrite) {}
-
-    private final Keys keys;
-    private final Apps apps;
-
-    SenderKeys(Keys keys, Apps apps) {
-        this.keys = keys;
-        this.apps = apps;
-    }
 
     /** Whether the sender is known before its body is read. */
     public boolean admitsByHeader(HttpServerRequest request) {

@@ -22,14 +22,8 @@ import org.jspecify.annotations.Nullable;
  * first, so it is not enough to leave out the CORS headers: any other page is refused.
  */
 @Singleton
-public final class CrossOrigin {
+public record CrossOrigin(Apps apps) {
     private static final String PREFLIGHT_SECONDS = "7200";
-
-    private final Apps apps;
-
-    CrossOrigin(Apps apps) {
-        this.apps = apps;
-    }
 
     /** The origin of the page that sent a request, unless that is this service's own, or there is no page. */
     public static @Nullable String foreignOrigin(HttpServerRequest request) {

@@ -11,7 +11,7 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when the journal's files go. Across restarts it remembers how much has gone, and how far Redis had got. */
-final class Retention {
+final class JournalRetention {
     private static final Duration WARNING_PAUSE = Duration.ofMinutes(10);
 
     @RegisterForReflection
@@ -30,7 +30,7 @@ final class Retention {
 
     private long warnedAt = System.nanoTime() - WARNING_PAUSE.toNanos();
 
-    Retention(JournalFiles files, Instance instance, JournalSettings settings) {
+    JournalRetention(JournalFiles files, Instance instance, JournalSettings settings) {
         this.files = files;
         retainedSeconds = settings.retention().toSeconds();
         retainedBytes = settings.size().asLongValue() / 2;
