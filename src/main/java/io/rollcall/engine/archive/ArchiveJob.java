@@ -4,7 +4,6 @@ import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.archive.files.Archive;
@@ -39,6 +38,7 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /**
  * Moves days and their kept events to the archive, and lets them expire, as they fall due. It looks at an app when its day
@@ -51,6 +51,8 @@ final class ArchiveJob {
 
     /** For what an instance left undone when it died. */
     private static final Duration LOOK_ANYWAY = Duration.ofMinutes(10);
+
+    private static final Logger LOG = Logger.getLogger(ArchiveJob.class);
 
     /** A look at an app that left nothing to do. */
     private record Look(AppSettings settings, LocalDate today, long nanos) {}
@@ -113,7 +115,7 @@ final class ArchiveJob {
                 }
             }
         } catch (RedisDown | CancellationException e) {
-            Log.debugf("Old days will be seen to later: %s", e.getMessage());
+            LOG.debugf("Old days will be seen to later: %s", e.getMessage());
         }
     }
 
@@ -227,6 +229,6 @@ final class ArchiveJob {
 
     private void report(String what, Refusal failure) {
         failures.increment();
-        Log.warnf("Cannot see to %s: %s", what, failure.detail());
+        LOG.warnf("Cannot see to %s: %s", what, failure.detail());
     }
 }

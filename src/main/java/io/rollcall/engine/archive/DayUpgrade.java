@@ -2,7 +2,6 @@ package io.rollcall.engine.archive;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.bitmap.Bitmaps;
@@ -36,6 +35,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.jboss.logging.Logger;
 
 /**
  * Converts the days that the first release stored, once no instance of it is left. Each slice is written in the new form
@@ -43,6 +43,8 @@ import java.util.stream.Collectors;
  */
 @Singleton
 public final class DayUpgrade {
+    private static final Logger LOG = Logger.getLogger(DayUpgrade.class);
+
     private final Apps apps;
     private final StoreVersion version;
     private final Version1Days version1;
@@ -120,7 +122,7 @@ public final class DayUpgrade {
                 convertUnseen();
             }
         } catch (RedisDown | CancellationException e) {
-            Log.debugf("Days will be converted later: %s", e.getMessage());
+            LOG.debugf("Days will be converted later: %s", e.getMessage());
         }
     }
 
@@ -136,7 +138,7 @@ public final class DayUpgrade {
                 throw e;
             } catch (Refusal e) {
                 failedAt.put(app.incarnation(), System.nanoTime());
-                Log.warnf("Cannot convert the days of app %s yet: %s", quote(app.name()), e.detail());
+                LOG.warnf("Cannot convert the days of app %s yet: %s", quote(app.name()), e.detail());
             }
         }
     }
@@ -152,9 +154,9 @@ public final class DayUpgrade {
         }
         leases.tryTake(leaseOf(app)).ifPresent(lease -> {
             try (lease) {
-                Log.infof("Converting the days of app %s from version 1", quote(app.name()));
+                LOG.infof("Converting the days of app %s from version 1", quote(app.name()));
                 convert(app);
-                Log.infof("The days of app %s are converted", quote(app.name()));
+                LOG.infof("The days of app %s are converted", quote(app.name()));
             }
         });
     }

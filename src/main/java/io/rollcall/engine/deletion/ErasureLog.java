@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.util.stream.Collectors.joining;
 
-import io.quarkus.logging.Log;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.journal.Instance;
 import io.rollcall.platform.app.Snapshot;
@@ -22,10 +21,13 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /** This instance's copy of the erased users' tombstones, on disk, for as long as Redis keeps them. Methods block. */
 @Singleton
 public final class ErasureLog {
+    private static final Logger LOG = Logger.getLogger(ErasureLog.class);
+
     private static final Pattern LINE = Pattern.compile("(\\w+) (\\d{1,18}) ([^@]+)(?: @(.+))?;");
 
     /**
@@ -81,7 +83,7 @@ public final class ErasureLog {
                 Files.writeString(file, text(lines), ISO_8859_1, CREATE, APPEND, SYNC);
             }
         } catch (IOException e) {
-            Log.warnf("Cannot note an erasure in %s: %s", file, e);
+            LOG.warnf("Cannot note an erasure in %s: %s", file, e);
         }
     }
 

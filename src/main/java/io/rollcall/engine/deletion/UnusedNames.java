@@ -1,6 +1,5 @@
 package io.rollcall.engine.deletion;
 
-import io.quarkus.logging.Log;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.days.SegmentDays;
@@ -28,6 +27,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.apache.commons.collections4.ListUtils;
+import org.jboss.logging.Logger;
 
 /** Frees the event names and tag values that no row has any more. */
 @Singleton
@@ -37,6 +37,8 @@ record UnusedNames(
 
     /** With more history than this, a name that may be unused keeps its place: an undo should not read years of days. */
     private static final int MAX_SLICES = 8192;
+
+    private static final Logger LOG = Logger.getLogger(UnusedNames.class);
 
     private record Run(int segment, List<LocalDate> days) {}
 
@@ -51,7 +53,7 @@ record UnusedNames(
                 return;
             }
         } catch (Unavailable e) {
-            Log.debugf("Keeping all names, since a day cannot be read: %s", e.detail());
+            LOG.debugf("Keeping all names, since a day cannot be read: %s", e.detail());
             return;
         }
         if (unmet.isEmpty()) {

@@ -2,7 +2,6 @@ package io.rollcall.engine.fleet;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.engine.ingest.Replay;
 import io.rollcall.engine.journal.Instance;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +37,7 @@ public final class DataLoss {
     static final String KEY = Partitions.prefix(Partitions.HOME) + "loss";
 
     private static final Script SHARE = new Script("engine/fleet/loss.lua");
+    private static final Logger LOG = Logger.getLogger(DataLoss.class);
 
     /** When a loss was first noticed, and by what sign. */
     @RegisterForReflection
@@ -96,7 +97,7 @@ public final class DataLoss {
     public synchronized void clear() {
         look(compare());
         share(true);
-        Log.info("The alarm for lost data was cleared");
+        LOG.info("The alarm for lost data was cleared");
     }
 
     /** Begins to read the counters that {@link #look} goes by. */
@@ -174,7 +175,7 @@ public final class DataLoss {
 
     private void sound(Alarm raised) {
         alarm = raised;
-        Log.errorf("Data is lost: %s. Counts are not exact until an admin calls DELETE /v1/data-loss", raised.cause());
+        LOG.errorf("Data is lost: %s. Counts are not exact until an admin calls DELETE /v1/data-loss", raised.cause());
     }
 
     private void save() {

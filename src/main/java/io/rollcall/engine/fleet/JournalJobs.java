@@ -1,6 +1,5 @@
 package io.rollcall.engine.fleet;
 
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.rollcall.engine.deletion.Tombstones;
@@ -18,6 +17,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
 
 /** The journal's upkeep, from start to stop.  */
 @Singleton
@@ -26,6 +26,7 @@ final class JournalJobs {
     private static final Duration STARTING = Duration.ofSeconds(5);
     private static final int SMALL_BACKLOG = 10_000;
     private static final Duration DRAINING = Duration.ofSeconds(15);
+    private static final Logger LOG = Logger.getLogger(JournalJobs.class);
 
     private final Recorder recorder;
     private final Replay replay;
@@ -96,9 +97,9 @@ final class JournalJobs {
                 return;
             }
         } catch (RedisDown e) {
-            Log.warn(e.detail());
+            LOG.warn(e.detail());
         }
-        Log.warnf(
+        LOG.warnf(
                 "Stopping before Redis has confirmed all events (%d pending). Start again with the same data directory",
                 counters.pending());
     }
@@ -125,8 +126,8 @@ final class JournalJobs {
         if (outage.isPresent() != wasBehind) {
             wasBehind = outage.isPresent();
             outage.ifPresentOrElse(
-                    why -> Log.warnf("Events go to the journal until Redis takes them: %s", why.reason()),
-                    () -> Log.info("Redis takes events again, and has all that the journal holds"));
+                    why -> LOG.warnf("Events go to the journal until Redis takes them: %s", why.reason()),
+                    () -> LOG.info("Redis takes events again, and has all that the journal holds"));
         }
         boolean drained = exactness.drained() && looked && disruptions == topology.disruptions();
         Roster.View view = roster.report(drained, mastersId, counters.pending());

@@ -3,7 +3,6 @@ package io.rollcall.engine.journal;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.logging.Log;
 import io.rollcall.platform.app.Upkeep;
 import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.errors.Unavailable;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ObjLongConsumer;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +30,7 @@ public final class Journal {
     private static final int WRITES_PER_SYNC = 10;
     private static final long MAX_UNWRITTEN_BYTES = 32L << 20;
     private static final long MAX_FILE_BYTES = 8L << 20;
+    private static final Logger LOG = Logger.getLogger(Journal.class);
 
     /** Records that follow one another in a file. */
     private record Run(long start, List<ByteBuffer> records) {}
@@ -227,7 +228,7 @@ public final class Journal {
     /** After a failed write or sync, no one knows which of the records so far the disk has. */
     private synchronized void failed(Throwable cause) {
         if (diskFailure == null) {
-            Log.error("The journal's disk failed; events are refused until it works again", cause);
+            LOG.error("The journal's disk failed; events are refused until it works again", cause);
         }
         diskFailure = "the journal's disk failed (" + cause + ")";
         doubtfulUpTo = end;
@@ -262,6 +263,6 @@ public final class Journal {
             beginFile();
             diskFailure = null;
         }
-        Log.info("The journal's disk works again");
+        LOG.info("The journal's disk works again");
     }
 }

@@ -1,6 +1,5 @@
 package io.rollcall.engine.journal;
 
-import io.quarkus.logging.Log;
 import io.rollcall.engine.rows.CombinationNumbers;
 import io.rollcall.platform.time.RealTime;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +31,8 @@ final class JournalFiles {
 
     /** More files than a killed process can have begun in memory alone. A mark in Redis may point into those. */
     private static final int SKIPPED_AT_START = 1024;
+
+    private static final Logger LOG = Logger.getLogger(JournalFiles.class);
 
     private final Path directory;
     private final NavigableMap<Long, Long> sizes = new ConcurrentSkipListMap<>();
@@ -173,7 +175,7 @@ final class JournalFiles {
             bytes = ByteBuffer.allocate((int) Math.min(length, Math.max(0, channel.size() - offset(position))));
             IOUtils.readFully(channel.position(offset(position)), bytes);
         } catch (NoSuchFileException e) {
-            Log.debug("A journal file is gone", e);
+            LOG.debug("A journal file is gone", e);
         }
         if (bytes.limit() < length && sizes.containsKey(number)) {
             report(position + bytes.limit(), length - bytes.limit());
@@ -205,7 +207,7 @@ final class JournalFiles {
 
     private void report(long position, long bytes) {
         if (damaged.add(position)) {
-            Log.errorf(
+            LOG.errorf(
                     "The journal file %s is damaged: %d bytes from byte %d cannot be read. The rest is replayed",
                     file(position >> OFFSET_BITS), bytes, offset(position));
         }

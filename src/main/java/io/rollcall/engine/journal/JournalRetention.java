@@ -1,6 +1,5 @@
 package io.rollcall.engine.journal;
 
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.rollcall.platform.app.Snapshot;
 import java.io.IOException;
@@ -8,11 +7,13 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when the journal's files go. Across restarts it remembers how much has gone, and how far Redis had got. */
 final class JournalRetention {
     private static final Duration WARNING_PAUSE = Duration.ofMinutes(10);
+    private static final Logger LOG = Logger.getLogger(JournalRetention.class);
 
     @RegisterForReflection
     record Saved(long position) {}
@@ -67,7 +68,7 @@ final class JournalRetention {
                 warnOfEarlyTrim(diskFailure);
             }
         } catch (IOException e) {
-            Log.warnf("Cannot delete a journal file: %s", e);
+            LOG.warnf("Cannot delete a journal file: %s", e);
         }
         // After the files have gone, since a full disk has no room before.
         trimmedFile.save(new Saved(trimmedTo()));
@@ -77,7 +78,7 @@ final class JournalRetention {
     private void warnOfEarlyTrim(@Nullable String diskFailure) {
         if (diskFailure != null || System.nanoTime() - warnedAt >= WARNING_PAUSE.toNanos()) {
             warnedAt = System.nanoTime();
-            Log.warnf(
+            LOG.warnf(
                     "The journal drops events before their retention is over, since %s. Redis has them, but if it loses them they cannot be replayed",
                     Objects.requireNonNullElse(diskFailure, "they fill half of ROLLCALL_JOURNAL_SIZE"));
         }

@@ -1,6 +1,5 @@
 package io.rollcall.engine.merging;
 
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.rollcall.engine.people.LinkedApps;
@@ -16,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jboss.logging.Logger;
 
 /** Runs the {@link Mover} for each app that has been woken. That must be within a fraction of a second, so it has its own threads. */
 @Singleton
@@ -31,6 +31,7 @@ final class MergeJob {
     private static final Duration MAX_REST = Duration.ofMillis(500);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
     private static final int THREADS = 4;
+    private static final Logger LOG = Logger.getLogger(MergeJob.class);
 
     private final Apps apps;
     private final LinkedApps linkedApps;
@@ -71,10 +72,10 @@ final class MergeJob {
             mover.moveSome(app);
             rest = Math.min(REST_FACTOR * (System.nanoTime() - start), MAX_REST.toNanos());
         } catch (Refusal e) {
-            Log.debugf("Links of app %s will be merged later: %s", app.name(), e.detail());
+            LOG.debugf("Links of app %s will be merged later: %s", app.name(), e.detail());
         } catch (RuntimeException | OutOfMemoryError e) {
             if (!threads.isShutdown()) {
-                Log.errorf(e, "Merging the links of app %s failed, and will be tried again", app.name());
+                LOG.errorf(e, "Merging the links of app %s failed, and will be tried again", app.name());
             }
         }
         if (!threads.isShutdown()) {

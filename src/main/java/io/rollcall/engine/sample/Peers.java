@@ -1,6 +1,5 @@
 package io.rollcall.engine.sample;
 
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.rollcall.platform.app.InstanceSettings;
@@ -23,11 +22,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /** Asks the other instances for their part of the sample. Both methods block. */
 @Startup
 @Singleton
 final class Peers {
+    private static final Logger LOG = Logger.getLogger(Peers.class);
 
     record Answer(InetSocketAddress address, String instance, Excerpt excerpt) {}
 
@@ -67,7 +68,7 @@ final class Peers {
                 .map(Excerpt.Signed::read)
                 .timeout(deadlineMillis, TimeUnit.MILLISECONDS)
                 .map(signed -> new Answer(address, signed.instance(), signed.excerpt()))
-                .onFailure(failure -> Log.debugf("The peer at %s gave no sample: %s", address, failure));
+                .onFailure(failure -> LOG.debugf("The peer at %s gave no sample: %s", address, failure));
     }
 
     private Future<byte[]> get(InetSocketAddress address, String uri) {
@@ -88,7 +89,7 @@ final class Peers {
             return Arrays.stream(InetAddress.getAllByName(name.getHostString()))
                     .map(address -> new InetSocketAddress(address, name.getPort()));
         } catch (UnknownHostException e) {
-            Log.debugf("The peer %s has no address", name.getHostString());
+            LOG.debugf("The peer %s has no address", name.getHostString());
             return Stream.empty();
         }
     }

@@ -1,6 +1,5 @@
 package io.rollcall.engine.sample;
 
-import io.quarkus.logging.Log;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.days.SegmentDays;
@@ -24,10 +23,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jboss.logging.Logger;
 
 /** Gives the sample the days of a restored app, which were written by position and so passed it by. */
 @Singleton
 public record Refills(Sample sample, Exchange exchange, DayIndexes indexes, SliceReader slices, Clock clock) {
+    private static final Logger LOG = Logger.getLogger(Refills.class);
+
     /** The hashes of a backup's dictionary, by position, as long as they fit 16 MB. */
     public static final class KnownUsers {
         private static final int MAX = 2_000_000;
@@ -63,7 +65,7 @@ public record Refills(Sample sample, Exchange exchange, DayIndexes indexes, Slic
             index.segments().forEach(segment -> add(index, segment, users.of(segment)));
             exchange.sync();
         } catch (Refusal e) {
-            Log.warnf("The sample lacks the restored days of app %s: %s", app.name(), e.detail());
+            LOG.warnf("The sample lacks the restored days of app %s: %s", app.name(), e.detail());
             sample.giveUp(
                     Change.Horizon.ofTotals(app.incarnation(), app.today(clock).plusDays(1)));
         }

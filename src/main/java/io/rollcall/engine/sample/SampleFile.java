@@ -3,7 +3,6 @@ package io.rollcall.engine.sample;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.quarkus.logging.Log;
 import io.rollcall.platform.app.InstanceSettings;
 import io.rollcall.platform.app.Snapshot;
 import jakarta.inject.Inject;
@@ -19,6 +18,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.commons.io.FileUtils;
+import org.jboss.logging.Logger;
 
 /**
  * The copy on disk: the whole sample as it once was, then each entry of the log since. What this instance has not yet
@@ -29,6 +29,7 @@ final class SampleFile {
     private static final int HEADER_BYTES = 2 * Integer.BYTES + 3 * Long.BYTES;
     private static final int SLACK_BYTES = 256 << 10;
     private static final int MAX_RECORD_BYTES = 64 << 20;
+    private static final Logger LOG = Logger.getLogger(SampleFile.class);
 
     /**
      * How far a copy has come.
@@ -67,7 +68,7 @@ final class SampleFile {
                 read();
             }
         } catch (IOException e) {
-            Log.errorf("Cannot read %s (%s); there are no estimates until Redis has given the sample again", file, e);
+            LOG.errorf("Cannot read %s (%s); there are no estimates until Redis has given the sample again", file, e);
             sample.forgetApps(app -> true);
             saved = Progress.NONE;
         }
@@ -151,7 +152,7 @@ final class SampleFile {
 
     private void failed(IOException cause) {
         if (!failing) {
-            Log.warnf("Cannot save %s: %s", file, cause);
+            LOG.warnf("Cannot save %s: %s", file, cause);
         }
         failing = true;
         outdate();

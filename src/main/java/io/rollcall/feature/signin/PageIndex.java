@@ -8,7 +8,6 @@ import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.KeyScan;
-import io.rollcall.platform.redis.Lanes;
 import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.Script;
@@ -26,12 +25,13 @@ import java.util.TreeMap;
  * app are searched for once, among all of Redis's keys. Every method blocks.
  */
 @Singleton
-record PageIndex(RedisCalls calls, Lanes lanes, Bitmaps bitmaps, KeyScan keys, StoreVersion version) {
+record PageIndex(RedisCalls calls, Bitmaps bitmaps, KeyScan keys, StoreVersion version) {
     private static final Script YEARS = new Script("feature/signin/paged-years.lua");
 
     /** By segment, the numbers of each year's pages. */
     SortedMap<Integer, SortedMap<Integer, Bits>> pages(App app) {
-        List<Response> byLane = calls.awaitAll(lanes.each(YEARS::on, partition -> List.of(app.prefix(partition))));
+        List<Response> byLane = calls.awaitEverywhere(YEARS::on, partition -> List.of(app.prefix(partition)))
+                .toList();
         if (byLane.stream().anyMatch(lane -> lane.get(0).toBoolean())) {
             rebuild(app);
         }

@@ -3,7 +3,6 @@ package io.rollcall.platform.app;
 import static io.rollcall.platform.errors.Refusal.quote;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.quarkus.scheduler.Scheduled;
@@ -19,12 +18,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Finds apps by name. It keeps a copy of the catalog, in memory and on disk, for hot paths and for outages. */
 @Startup
 @Singleton
 public final class Apps {
+    private static final Logger LOG = Logger.getLogger(Apps.class);
 
     @RegisterForReflection
     record Copy(Map<String, AppEntry> apps) {}
@@ -126,7 +127,7 @@ public final class Apps {
                 revision = current;
             }
         } catch (RedisDown e) {
-            Log.debug("Keeping the copy of the apps", e);
+            LOG.debug("Keeping the copy of the apps", e);
         }
         save();
     }

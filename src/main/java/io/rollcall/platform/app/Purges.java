@@ -1,6 +1,5 @@
 package io.rollcall.platform.app;
 
-import io.quarkus.logging.Log;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.platform.errors.Unavailable;
 import io.rollcall.platform.redis.Call;
@@ -14,6 +13,7 @@ import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
+import org.jboss.logging.Logger;
 
 /**
  * Removes the keys of incarnations that no app has. Each is noted in Redis first, so that any instance finishes what a
@@ -23,6 +23,7 @@ import java.time.Duration;
 public record Purges(RedisCalls calls, KeyScan keys, Catalog catalog, Event<AppDeleted> deleted, Clock clock) {
     private static final String KEY = Partitions.prefix(Partitions.HOME) + "purges";
     private static final Duration AGAIN = Duration.ofMinutes(1);
+    private static final Logger LOG = Logger.getLogger(Purges.class);
 
     /** Has an incarnation purged after a delay, unless it is an app's then. A later call sets the delay anew. Blocks. */
     public void schedule(App app, Duration delay) {
@@ -47,7 +48,7 @@ public record Purges(RedisCalls calls, KeyScan keys, Catalog catalog, Event<AppD
                 settle(new App(words[0], new AppEntry(words[1], 0, 0, null), AppSettings.DEFAULTS));
             }
         } catch (RedisDown e) {
-            Log.debugf("Deleted apps will be purged later: %s", e.detail());
+            LOG.debugf("Deleted apps will be purged later: %s", e.detail());
         }
     }
 
@@ -65,7 +66,7 @@ public record Purges(RedisCalls calls, KeyScan keys, Catalog catalog, Event<AppD
         try {
             return purge(app);
         } catch (Unavailable e) {
-            Log.warnf("What is left of the deleted app %s will be removed later: %s", app.name(), e.detail());
+            LOG.warnf("What is left of the deleted app %s will be removed later: %s", app.name(), e.detail());
             return true;
         }
     }

@@ -1,7 +1,6 @@
 package io.rollcall.platform.app;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.quarkus.logging.Log;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -12,10 +11,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 import org.apache.commons.io.function.IOConsumer;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** A small JSON file in the data directory that is replaced all at once. Its format's version is in its name. */
 public final class Snapshot<T> {
+    private static final Logger LOG = Logger.getLogger(Snapshot.class);
+
     private final Path file;
     private final Class<T> type;
     private final ObjectMapper json;
@@ -70,7 +72,7 @@ public final class Snapshot<T> {
             }
         } catch (IOException e) {
             if (!failing) {
-                Log.warnf("Cannot save %s: %s", file, e);
+                LOG.warnf("Cannot save %s: %s", file, e);
             }
             failing = true;
         }

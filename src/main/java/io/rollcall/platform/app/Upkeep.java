@@ -1,13 +1,15 @@
 package io.rollcall.platform.app;
 
-import io.quarkus.logging.Log;
 import io.rollcall.platform.redis.RedisDown;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
 import org.jboss.logging.Logger.Level;
 
 /** Threads for work that recurs more often than the scheduler's once a second, or must not wait for its workers. */
 public final class Upkeep extends ScheduledThreadPoolExecutor {
+    private static final Logger LOG = Logger.getLogger(Upkeep.class);
+
     private final String name;
 
     public Upkeep(String name, int threads) {
@@ -26,7 +28,7 @@ public final class Upkeep extends ScheduledThreadPoolExecutor {
             task.run();
         } catch (RuntimeException | OutOfMemoryError e) {
             boolean expected = e instanceof RedisDown || isShutdown();
-            Log.logf(expected ? Level.DEBUG : Level.ERROR, e, "Upkeep (%s) failed, and will be tried again", name);
+            LOG.logf(expected ? Level.DEBUG : Level.ERROR, e, "Upkeep (%s) failed, and will be tried again", name);
         }
     }
 }

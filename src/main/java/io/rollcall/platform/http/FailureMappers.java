@@ -2,7 +2,6 @@ package io.rollcall.platform.http;
 
 import static io.rollcall.platform.errors.Refusal.quote;
 
-import io.quarkus.logging.Log;
 import io.rollcall.platform.errors.Problem;
 import io.rollcall.platform.errors.Refusal;
 import io.vertx.core.http.HttpHeaders;
@@ -13,11 +12,14 @@ import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
 import java.util.UUID;
+import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Says what each way for a request to fail means to its caller. */
 @Singleton
 record FailureMappers(Problems problems, Routes routes) {
+    private static final Logger LOG = Logger.getLogger(FailureMappers.class);
+
     // Named apart because Quarkus has a mapper of its own for the first in dev mode.
     @ServerExceptionMapper({NotFoundException.class, WebApplicationException.class})
     Response unmatched(WebApplicationException failure, RoutingContext context) {
@@ -60,7 +62,7 @@ record FailureMappers(Problems problems, Routes routes) {
             }
         }
         UUID reference = UUID.randomUUID();
-        Log.errorf(failure, "%s failed (%s)", route(context), reference);
+        LOG.errorf(failure, "%s failed (%s)", route(context), reference);
         return new Problem(500, "Rollcall failed; its log has the cause under " + reference);
     }
 

@@ -1,6 +1,5 @@
 package io.rollcall.platform.redis;
 
-import io.quarkus.logging.Log;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Redis;
 import io.vertx.redis.client.Request;
@@ -10,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Node {
     static final int TICK_MILLIS = 250;
     private static final int TICKS_PER_CHECK = 2;
+    private static final Logger LOG = Logger.getLogger(Node.class);
 
     private final Dialler dialler;
     private final String address;
@@ -167,7 +168,7 @@ final class Node {
         }
         onChange.run();
         if (links.failed()) {
-            Log.infof("Redis at %s is back", address);
+            LOG.infof("Redis at %s is back", address);
         }
         opened.forEach(link -> link.watch(dialler.deadlineMillis()));
         links = Future.succeededFuture(opened);
@@ -182,7 +183,7 @@ final class Node {
             clients = null;
             links = Future.failedFuture(cause);
             if (!before.failed() && !closed) {
-                Log.warn(cause.detail());
+                LOG.warn(cause.detail());
                 onChange.run();
             }
             if (before.succeeded()) {

@@ -109,9 +109,12 @@ public final class RedisCalls {
 
     /** Asks about some keys of every partition, with one command for each lane, and blocks for the lanes' replies. */
     public Stream<Response> awaitEverywhere(Command command, IntFunction<List<String>> keys) {
-        List<Call> calls = IntStream.range(0, topology.lanes())
-                .mapToObj(lane -> Call.to(lane, command))
-                .toList();
+        return awaitEverywhere(lane -> Call.to(lane, command), keys);
+    }
+
+    /** The same for any call, such as a script's, which {@code start} begins for a lane. */
+    public Stream<Response> awaitEverywhere(IntFunction<Call> start, IntFunction<List<String>> keys) {
+        List<Call> calls = IntStream.range(0, topology.lanes()).mapToObj(start).toList();
         Partitions.all()
                 .forEach(partition -> calls.get(topology.laneOf(partition)).args(keys.apply(partition)));
         return awaitAll(calls).stream();

@@ -4,7 +4,6 @@ import static io.rollcall.platform.errors.Refusal.quote;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.rollcall.platform.errors.Unavailable;
@@ -28,6 +27,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOSupplier;
+import org.jboss.logging.Logger;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /**
@@ -39,6 +39,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 public final class Archive {
     private static final Pattern S3 = Pattern.compile("s3://([^/]+)/*(.*?)/*");
     private static final Pattern FILE = Pattern.compile("file:(?://(?=/)|(?!//))(.+)");
+    private static final Logger LOG = Logger.getLogger(Archive.class);
 
     public interface Decoder<T> {
         T decode(ByteBuffer bytes) throws Malformed;
@@ -156,7 +157,7 @@ public final class Archive {
         try {
             Files.createDirectories(root);
         } catch (IOException e) {
-            Log.warnf("The archive is out of reach: %s", e);
+            LOG.warnf("The archive is out of reach: %s", e);
         }
         return new Directory(root);
     }

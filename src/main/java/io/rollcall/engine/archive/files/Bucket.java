@@ -2,7 +2,6 @@ package io.rollcall.engine.archive.files;
 
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -19,6 +18,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.IOSupplier;
+import org.jboss.logging.Logger;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
@@ -44,6 +44,7 @@ final class Bucket implements Blobs {
     private static final int PAST_THE_END = 416;
     private static final Duration SILENCE = Duration.ofSeconds(2);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Logger LOG = Logger.getLogger(Bucket.class);
 
     private final S3Client s3;
     private final String bucket;
@@ -123,7 +124,7 @@ final class Bucket implements Blobs {
             try {
                 return bytes.get(left, TimeUnit.NANOSECONDS);
             } catch (TimeoutException e) {
-                Log.debug("Still waiting for S3");
+                LOG.debug("Still waiting for S3");
             }
         }
         if (!patientReader.tryAcquire()) {

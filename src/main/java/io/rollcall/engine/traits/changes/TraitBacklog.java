@@ -7,7 +7,6 @@ import static java.nio.file.StandardOpenOption.SYNC;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.deletion.Tombstones;
@@ -32,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class TraitBacklog implements PendingWrites {
     private static final long MAX_BYTES = 256 << 20;
     private static final int CHANGES_AT_ONCE = 1024;
+    private static final Logger LOG = Logger.getLogger(TraitBacklog.class);
 
     /** A line of the file, as JSON. */
     @RegisterForReflection
@@ -84,7 +85,7 @@ public final class TraitBacklog implements PendingWrites {
             try {
                 return writer.write(app, changes);
             } catch (Unavailable e) {
-                Log.debugf("Traits of %s must wait: %s", app.name(), e.detail());
+                LOG.debugf("Traits of %s must wait: %s", app.name(), e.detail());
             }
         }
         keep(app, changes);
@@ -108,7 +109,7 @@ public final class TraitBacklog implements PendingWrites {
                 drain();
             }
         } catch (Unavailable e) {
-            Log.debugf("Traits are still waiting: %s", e.detail());
+            LOG.debugf("Traits are still waiting: %s", e.detail());
         }
     }
 
@@ -164,7 +165,7 @@ public final class TraitBacklog implements PendingWrites {
         try {
             return line.isEmpty() ? Optional.empty() : Optional.of(json.readValue(line, Waiting.class));
         } catch (JsonProcessingException e) {
-            Log.warnf("A damaged line of %s was passed over", file);
+            LOG.warnf("A damaged line of %s was passed over", file);
             return Optional.empty();
         }
     }

@@ -3,7 +3,6 @@ package io.rollcall.platform.redis.embedded;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.quarkus.logging.Log;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.rollcall.platform.app.Upkeep;
 import java.io.Closeable;
@@ -21,9 +20,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /** A redis-server or valkey-server process that has one directory to itself, and is started again if it dies. */
 final class Server implements Closeable {
+    private static final Logger LOG = Logger.getLogger(Server.class);
     private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
@@ -85,7 +86,7 @@ final class Server implements Closeable {
             throw new ConfigurationException("The embedded Redis (%s) did not start. %s says:%n%s"
                     .formatted(program, log, Files.readString(log)));
         }
-        Log.infof("Started %s as the embedded Redis, with its files in %s", program, directory);
+        LOG.infof("Started %s as the embedded Redis, with its files in %s", program, directory);
         server.watchdog.every(1000, () -> server.revive(log));
         return server;
     }
@@ -99,7 +100,7 @@ final class Server implements Closeable {
         watchdog.shutdown();
         try (lock) {
             // The connection closes only after the append-only file has been synced.
-            endpoint.ask("SHUTDOWN").ifPresent(reply -> Log.warnf("The embedded Redis did not stop: %s", reply));
+            endpoint.ask("SHUTDOWN").ifPresent(reply -> LOG.warnf("The embedded Redis did not stop: %s", reply));
             dismissSupervisor();
         }
     }
@@ -110,14 +111,14 @@ final class Server implements Closeable {
             return;
         }
         if (!failing) {
-            Log.warnf("The embedded Redis has died, and is started again until it stays up; %s may say why", log);
+            LOG.warnf("The embedded Redis has died, and is started again until it stays up; %s may say why", log);
         }
         try {
             dismissSupervisor();
             supervisor = command.start();
             failing = !awaitLoaded();
         } catch (IOException e) {
-            Log.errorf("Cannot start the embedded Redis: %s", e);
+            LOG.errorf("Cannot start the embedded Redis: %s", e);
         }
     }
 
