@@ -121,7 +121,7 @@ public final class Archiver {
         for (Response note : found.get(0)) {
             checkpoint.run();
             if (note.toString().endsWith(".rc1")) {
-                // The first release left it in an app that had no day to convert.
+                // Version 1 left it in an app that had no day to convert.
                 version1.removeFiles(app, List.of());
                 continue;
             }

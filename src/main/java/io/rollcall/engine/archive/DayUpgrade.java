@@ -38,7 +38,7 @@ import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 
 /**
- * Converts the days that the first release stored, once no instance of it is left. Each slice is written in the new form
+ * Converts the days that version 1 stored, once no instance of it is left. Each slice is written in the new form
  * before its old keys go, so it can stop anywhere and be run again. Questions about the app are refused meanwhile.
  */
 @Singleton
@@ -85,7 +85,7 @@ public final class DayUpgrade {
         this.calls = calls;
     }
 
-    /** Blocks until an app has no day of the first release. Whatever changes or copies days calls this first. */
+    /** Blocks until an app has no day of version 1. Whatever changes or copies days calls this first. */
     public void finish(App app) {
         version.require();
         if (version1.any(app)) {
@@ -95,7 +95,7 @@ public final class DayUpgrade {
         }
     }
 
-    /** Lets go of what the first release archived of some days, so that a damaged file among them holds nothing up. */
+    /** Lets go of what version 1 archived of some days, so that a damaged file among them holds nothing up. */
     public void dropArchived(App app, Days days) {
         if (version1.any(app)) {
             bitmaps.segments(app).stream()

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What is kept of an erased user: a digest of the id, and the position. Should Redis bring the user back, the position
  * leads to an id, and the digest says whether it is theirs.
  *
- * @param position null if the user had none, or was erased by the first release
+ * @param position null if the user had none, or was erased by version 1
  * @param keptBan whether their ban was to outlive the erasure
  */
 public record ErasedUser(String digest, @Nullable Position position, boolean keptBan) {

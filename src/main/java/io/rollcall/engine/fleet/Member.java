@@ -9,7 +9,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
  * @param reportedAt in epoch milliseconds, by Redis's clock
  * @param drained whether it then found all its events in the Redis servers that are the masters now
  * @param backlog how many events Redis then lacked
- * @param format that of the store which it writes; the first release says none, which is 0
+ * @param format that of the store which it writes; version 1 says none, which is 0
  */
 @RegisterForReflection
 public record Member(String id, String host, long reportedAt, boolean drained, long backlog, int format) {}

@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.rollcall.engine.rows.CombinationNumbers;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Puts events aside in numbered piles, in bounded memory and a temporary file. It is for one thread. */
@@ -39,7 +39,7 @@ public final class EventSpool implements AutoCloseable {
         Batch batch = held.get(pile);
         batch.events().add(event);
         if (batch.events().size() * held.size() >= MAX_HELD) {
-            written.get(pile).add(write(RecordFormat.write(batch)));
+            written.get(pile).add(Uncheck.get(() -> write(RecordFormat.write(batch))));
             batch.events().clear();
             batch.links().clear();
         }
@@ -54,9 +54,7 @@ public final class EventSpool implements AutoCloseable {
     /** Gives what a pile holds, in the order in which it came. */
     public void read(int pile, Consumer<Batch> reader) {
         CombinationNumbers known = new CombinationNumbers();
-        written.get(pile)
-                .forEach(place ->
-                        reader.accept(RecordFormat.read(read(place), 0, known).orElseThrow()));
+        written.get(pile).forEach(place -> reader.accept(Uncheck.get(() -> read(place, known))));
         reader.accept(held.get(pile));
     }
 
@@ -65,29 +63,20 @@ public final class EventSpool implements AutoCloseable {
         IOUtils.closeQuietly(file);
     }
 
-    private Written write(ByteBuffer record) {
-        try {
-            if (file == null) {
-                file = FileChannel.open(
-                        Files.createTempFile("rollcall-import", ".events"), READ, WRITE, DELETE_ON_CLOSE);
-            }
-            Written place = new Written(file.position(), record.remaining());
-            while (record.hasRemaining()) {
-                file.write(record);
-            }
-            return place;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    private Written write(ByteBuffer record) throws IOException {
+        if (file == null) {
+            file = FileChannel.open(Files.createTempFile("rollcall-import", ".events"), READ, WRITE, DELETE_ON_CLOSE);
         }
+        Written place = new Written(file.position(), record.remaining());
+        while (record.hasRemaining()) {
+            file.write(record);
+        }
+        return place;
     }
 
-    private ByteBuffer read(Written place) {
-        try {
-            ByteBuffer record = ByteBuffer.allocate(place.bytes());
-            IOUtils.readFully(Objects.requireNonNull(file).position(place.position()), record);
-            return record.flip();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private Batch read(Written place, CombinationNumbers known) throws IOException {
+        ByteBuffer record = ByteBuffer.allocate(place.bytes());
+        IOUtils.readFully(Objects.requireNonNull(file).position(place.position()), record);
+        return RecordFormat.read(record.flip(), 0, known).orElseThrow();
     }
 }

@@ -9,7 +9,6 @@ import io.rollcall.platform.errors.Unavailable;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ObjLongConsumer;
+import org.apache.commons.io.function.Uncheck;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -117,11 +117,7 @@ public final class Journal {
     public void read(long from, long to, ObjLongConsumer<Batch> reader) {
         // What a failed disk did not take was refused with 503, or is in Redis; the rest must still be read.
         sync().join();
-        try {
-            files.read(from, to, reader);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> files.read(from, to, reader));
     }
 
     /** Returns the position after the record. */

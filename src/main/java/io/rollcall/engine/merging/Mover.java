@@ -41,48 +41,22 @@ import java.util.stream.Stream;
  * failover only means that some of it is done again. Every method blocks.
  */
 @Singleton
-final class Mover {
+record Mover(
+        MergeBacklog backlog,
+        Links links,
+        Dictionary dictionary,
+        DayIndexes indexes,
+        DayReader days,
+        SliceReader slices,
+        SliceMover sliceMover,
+        @All List<Mergeable> mergeables,
+        Leases leases,
+        RedisCalls calls,
+        Clock clock) {
     /** A batch may have to rewrite every day, so it is as large as the heap allows. */
     private static final int MAX_LINKS = 65_536;
 
     private static final int MAX_STRAYS = 8192;
-
-    private final MergeBacklog backlog;
-    private final Links links;
-    private final Dictionary dictionary;
-    private final DayIndexes indexes;
-    private final DayReader days;
-    private final SliceReader slices;
-    private final SliceMover sliceMover;
-    private final List<Mergeable> mergeables;
-    private final Leases leases;
-    private final RedisCalls calls;
-    private final Clock clock;
-
-    Mover(
-            MergeBacklog backlog,
-            Links links,
-            Dictionary dictionary,
-            DayIndexes indexes,
-            DayReader days,
-            SliceReader slices,
-            SliceMover sliceMover,
-            @All List<Mergeable> mergeables,
-            Leases leases,
-            RedisCalls calls,
-            Clock clock) {
-        this.backlog = backlog;
-        this.links = links;
-        this.dictionary = dictionary;
-        this.indexes = indexes;
-        this.days = days;
-        this.slices = slices;
-        this.sliceMover = sliceMover;
-        this.mergeables = mergeables;
-        this.leases = leases;
-        this.calls = calls;
-        this.clock = clock;
-    }
 
     /** Moves one batch, unless there is none or someone else is at it. Either way the app stays due until it has settled. */
     void moveSome(App app) {

@@ -152,7 +152,7 @@ public final class Vocabulary {
         known.remove(app.incarnation());
     }
 
-    /** Where the first release kept the names, which count until its days have been converted. */
+    /** Where version 1 kept the names, which count until its days have been converted. */
     public static String version1Key(App app) {
         return app.key(Partitions.HOME, "names");
     }

@@ -82,11 +82,7 @@ final class ChangeFormat {
     }
 
     static List<Change> read(byte[] bytes) {
-        return read(Unpooled.wrappedBuffer(bytes));
-    }
-
-    /** Reads to the buffer's end. */
-    static List<Change> read(ByteBuf in) {
+        ByteBuf in = Unpooled.wrappedBuffer(bytes);
         List<Change> changes = new ArrayList<>();
         String[] keys = {};
         while (in.isReadable()) {

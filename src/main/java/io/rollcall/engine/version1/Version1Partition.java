@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What the first release's index says of one partition. An activity is {@code all} or {@code e=NAME}, and then perhaps one
+ * What version 1's index says of one partition. An activity is {@code all} or {@code e=NAME}, and then perhaps one
  * tag.
  *
  * @param days for each of some activities, the days on which it has data, counted from {@link Days#BEFORE_ALL}

@@ -1,2 +1,2 @@
-/** Reads the days that the first release stored, with a bitmap for each event name and tag value, until they are converted. */
+/** Reads the days that version 1 stored, with a bitmap for each event name and tag value, until they are converted. */
 package io.rollcall.engine.version1;

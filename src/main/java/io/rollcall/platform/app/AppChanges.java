@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Creates, changes and deletes apps in the catalog. Every method blocks. */
@@ -31,11 +30,6 @@ public record AppChanges(
     /** The kinds of key that stay when every day has been deleted. */
     private static final Set<String> LEFT_BY_UNDO =
             Set.of("segments", "index", "oldest", "tombstones", "names", "vocabulary", "windows", "archive", "imports");
-
-    /** Applies a change to an app's settings, or to the defaults if there is no such app yet. */
-    public Defined<App> define(String name, UnaryOperator<AppSettings> change) {
-        return change(name, before -> change.apply(before.map(App::settings).orElse(AppSettings.DEFAULTS)));
-    }
 
     /** Gives an app the settings that {@code change} makes of it as it is now, or of its absence. */
     public Defined<App> change(String name, Function<Optional<App>, AppSettings> change) {

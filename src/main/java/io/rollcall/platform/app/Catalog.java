@@ -1,6 +1,5 @@
 package io.rollcall.platform.app;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.Partitions;
@@ -10,11 +9,11 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.io.function.Uncheck;
 
 /** The Redis hash of all apps. */
 @Singleton
@@ -74,11 +73,7 @@ record Catalog(RedisCalls calls, ObjectMapper json) {
     }
 
     private AppEntry read(Response stored) {
-        try {
-            return json.readValue(stored.toString(), AppEntry.class);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> json.readValue(stored.toString(), AppEntry.class));
     }
 
     /** The marker of a later version is taken for an app, and so stops this release as ours stops the earlier ones. */

@@ -26,7 +26,7 @@ import java.util.function.IntFunction;
  *
  * <p>If a failover took the seal back, an id could get a position in both places. So every partition is told before the
  * seal is set, and the home is only open for the masters on which it was opened. After a failover it is
- * opened again only if no partition has been told. An app of the first release has hashed ids, and so is sealed empty.
+ * opened again only if no partition has been told. An app of version 1 has hashed ids, and so is sealed empty.
  */
 @Singleton
 final class HomeDictionary {

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * A Lua script from {@code src/main/resources/io/rollcall}. A line {@code --include engine/bitmap/bits.lua} stands for that
@@ -76,12 +75,8 @@ public final class Script {
         if (!included.add(path)) {
             return "";
         }
-        try {
-            return INCLUDE.matcher(
-                            IOUtils.resourceToString("io/rollcall/" + path, UTF_8, Script.class.getClassLoader()))
-                    .replaceAll(line -> Matcher.quoteReplacement(read(line.group(1), included)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        String source = Uncheck.get(
+                () -> IOUtils.resourceToString("io/rollcall/" + path, UTF_8, Script.class.getClassLoader()));
+        return INCLUDE.matcher(source).replaceAll(line -> Matcher.quoteReplacement(read(line.group(1), included)));
     }
 }

@@ -137,7 +137,7 @@ class ArchiveFilesTest {
     }
 
     @Test
-    void damagedDayOfTheFirstReleaseCanBeDeleted() throws IOException {
+    void damagedDayOfVersion1CanBeDeleted() throws IOException {
         Files.write(loadGoldenArchive(), new byte[10]);
         assertProblem(app.get("backup"), 503, "k3j2h1g0f.rc1");
 

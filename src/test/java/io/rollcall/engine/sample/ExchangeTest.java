@@ -6,6 +6,7 @@ import static io.rollcall.engine.sample.BareSamples.TODAY;
 import static io.rollcall.engine.sample.BareSamples.filter;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.quarkus.test.junit.QuarkusTest;
 import io.rollcall.engine.deletion.Tombstones;
@@ -171,7 +172,7 @@ class ExchangeTest {
     }
 
     @Test
-    void logOfTheFirstReleaseIsFollowedAndTakenOverWhenThatHasLeft() throws IOException {
+    void logOfVersion1IsFollowedAndTakenOverWhenThatHasLeft() throws IOException {
         version = new StoreVersion();
         version.found(1);
         var one = new Copy("one");
@@ -198,6 +199,24 @@ class ExchangeTest {
                         .toInteger());
         assertEquals(3, new Copy("new").count(ANY, TODAY));
         assertEquals(1, new Copy("new").count(filter("café", "platform:ios"), TODAY));
+    }
+
+    @Test
+    void rewrittenLogGivesANewcomerTheSampleAndAReaderNoGap() {
+        var one = new Copy("one");
+        var other = new Copy("other");
+        one.record(YESTERDAY, 0, 40_000);
+        one.record(TODAY, 0, 10);
+        one.delete(YESTERDAY);
+        long grown = new SampleLog(calls, name).read(LogPosition.START).grown();
+
+        one.exchange.compact();
+
+        assertTrue(new SampleLog(calls, name).read(LogPosition.START).grown() < grown / 100);
+        for (var copy : List.of(other, new Copy("new"))) {
+            assertEquals(0, copy.count(ANY, YESTERDAY));
+            assertEquals(10, copy.count(ANY, TODAY));
+        }
     }
 
     private void copy(String from, String to) {

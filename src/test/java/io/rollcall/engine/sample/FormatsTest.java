@@ -78,7 +78,7 @@ class FormatsTest {
     }
 
     @Test
-    void dayOfTheFirstReleaseCannotAnswerForTwoTags() throws IOException {
+    void dayOfVersion1CannotAnswerForTwoTags() throws IOException {
         var sample = BareSamples.empty();
         sample.apply(ChangeFormat.read(golden("v1/changes")), LogPosition.START);
         var twoTags = filter(null, "platform:ios", "country:DE");

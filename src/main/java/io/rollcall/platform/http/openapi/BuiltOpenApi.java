@@ -7,10 +7,9 @@ import io.smallrye.openapi.runtime.io.Format;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.inject.Alternative;
 import jakarta.inject.Singleton;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +34,7 @@ final class BuiltOpenApi extends OpenApiDocumentService {
 
     @Override
     public byte[] getDocument(String documentName, Format format) {
-        try {
-            return IOUtils.resourceToByteArray(
-                    OpenApiConstants.BASE_NAME + "." + format.name(), BuiltOpenApi.class.getClassLoader());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        String resource = OpenApiConstants.BASE_NAME + "." + format.name();
+        return Uncheck.get(() -> IOUtils.resourceToByteArray(resource, BuiltOpenApi.class.getClassLoader()));
     }
 }
