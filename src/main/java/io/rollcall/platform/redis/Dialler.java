@@ -42,7 +42,7 @@ record Dialler(Loops loops, RedisOptions options, long deadlineMillis, boolean s
      * The URI to connect to for an address. Vert.x would look a name up on the event loop, with the JDK's blocking call,
      * and the native image has no other resolver. So that is done here, on a thread that nothing else needs.
      */
-    Future<String> locate(String address, boolean master) {
+    Future<String> locate(String address) {
         URI model = URI.create(options.getEndpoints().stream()
                 .filter(endpoint -> addressOf(endpoint).equals(address))
                 .findFirst()
@@ -52,14 +52,15 @@ record Dialler(Loops loops, RedisOptions options, long deadlineMillis, boolean s
         }
         boolean tls = model.getScheme().equals("rediss")
                 || options.getNetClientOptions().isSsl();
-        // A sentinel has no databases: the path is meant for its master.
+        // Behind Sentinel, as in a Cluster, every release has kept its keys in database 0.
+        String path = options.getType() == RedisClientType.STANDALONE ? model.getRawPath() : "";
         return Future.fromCompletionStage(
                         CompletableFuture.supplyAsync(() -> hostToDial(hostOf(address), tls), OWN_THREAD), loop())
                 .map(host -> model.getScheme() + "://"
                         + (model.getRawUserInfo() == null ? "" : model.getRawUserInfo() + "@")
                         + host
                         + address.substring(hostOf(address).length())
-                        + (master ? model.getRawPath() : "")
+                        + path
                         + (model.getRawQuery() == null ? "" : "?" + model.getRawQuery()));
     }
 
@@ -72,7 +73,8 @@ record Dialler(Loops loops, RedisOptions options, long deadlineMillis, boolean s
                         loop.owner(),
                         new RedisOptions(options)
                                 .setType(RedisClientType.STANDALONE)
-                                .setConnectionString(located)
+                                // A copy shares its list of endpoints, which setConnectionString would overwrite.
+                                .setEndpoints(List.of(located))
                                 .setPreferredProtocolVersion(ProtocolVersion.RESP2)
                                 .setMaxPoolSize(1)
                                 .setMaxWaitingHandlers(master ? MAX_WAITING : 64)

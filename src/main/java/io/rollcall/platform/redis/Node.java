@@ -113,7 +113,7 @@ final class Node {
     private Future<List<Link>> dial() {
         // A slow lookup is left to end, and serves a later attempt.
         if (located.isComplete()) {
-            located = dialler.locate(address, master);
+            located = dialler.locate(address);
         }
         Future<String> uri = located.timeout(dialler.deadlineMillis(), TimeUnit.MILLISECONDS)
                 .recover(e -> Future.failedFuture(located.isComplete() ? e : new RedisDown("no answer from DNS")));

@@ -14,8 +14,10 @@ import io.rollcall.testing.RedisServer;
 import io.vertx.core.Vertx;
 import io.vertx.core.impl.VertxInternal;
 import io.vertx.core.net.PemTrustOptions;
+import io.vertx.redis.client.Command;
 import io.vertx.redis.client.RedisClientType;
 import io.vertx.redis.client.RedisOptions;
+import io.vertx.redis.client.Request;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,6 +66,28 @@ class TopologyTest {
         for (var node : closing(RedisDeployment.cluster()).servers()) {
             assertRefused(node.uri(), "QUARKUS_REDIS_CLIENT_TYPE=cluster");
             topology.stop();
+        }
+    }
+
+    @Test
+    void everyConnectionOfAMasterLeadsToThatMaster() {
+        var seed = closing(RedisDeployment.cluster()).servers().get(0).uri() + "/0";
+        var options = options(seed).setType(RedisClientType.CLUSTER);
+
+        start(options);
+
+        assertEquals(List.of(seed), options.getEndpoints(), "what one connection writes here, another would dial");
+        for (int partition : topology.onePartitionPerMaster()) {
+            var master = topology.master(partition).result();
+            for (var traffic : Traffic.values()) {
+                var info = master.send(traffic, Request.cmd(Command.INFO, "server"))
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .join();
+                assertThat(
+                        info.toString(),
+                        containsString("tcp_port:" + master.address().replaceFirst(".*:", "")));
+            }
         }
     }
 
