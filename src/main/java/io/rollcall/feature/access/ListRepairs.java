@@ -19,7 +19,7 @@ import java.util.Optional;
 
 /**
  * Puts changes that Redis has lost back from this instance's copy: additions and removals alike. An entry that someone
- * has changed since the loss stays as it is. Several instances may do this at once.
+ * has changed since the loss stays as it is. Several instances may do this, in any order, and the newest copy wins.
  */
 @Singleton
 record ListRepairs(StoredLists stored, Apps apps, Event<Repaired> repaired) {
@@ -31,6 +31,7 @@ record ListRepairs(StoredLists stored, Apps apps, Event<Repaired> repaired) {
         if (!stored.lacks(app, head) || deleted(app)) {
             return;
         }
+        stored.beginRepair(app, head);
         Map<String, String> found = new HashMap<>();
         stored.forEach(app, found::put);
         Repaired done = new Repaired(app, new ArrayList<>(), new ArrayList<>());
@@ -51,14 +52,18 @@ record ListRepairs(StoredLists stored, Apps apps, Event<Repaired> repaired) {
     }
 
     private void putBack(String field, Optional<Entry> wanted, Head head, Repaired done) {
-        stored.update(done.app(), field, now -> {
-            if (stored.changedSince(done.app(), field, head)) {
-                return now;
-            }
-            wanted.ifPresent(done.added()::add);
-            now.ifPresent(done.removed()::add);
-            return wanted;
-        });
+        stored.update(
+                done.app(),
+                field,
+                now -> {
+                    if (stored.changedSince(done.app(), field, head)) {
+                        return now;
+                    }
+                    wanted.ifPresent(done.added()::add);
+                    now.ifPresent(done.removed()::add);
+                    return wanted;
+                },
+                head);
     }
 
     /** False for a feed whose ranges the copy never got. */

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The lists in Redis: one hash of entries, a short log of its changes, and the feeds' chunks. All methods block. */
 @Singleton
@@ -58,12 +59,17 @@ record StoredLists(RedisCalls calls) {
 
     /** Replaces a field's entry with a function of it, waits for a replica, and says whether anything changed. */
     boolean update(App app, String field, UnaryOperator<Optional<Entry>> change) {
+        return update(app, field, change, null);
+    }
+
+    /** The same or, with a copy, as a part of its repair. */
+    boolean update(App app, String field, UnaryOperator<Optional<Entry>> change, @Nullable Head copy) {
         while (true) {
             String stored = value(app, field);
             Optional<Entry> before = stored.equals(NONE) ? Optional.empty() : Optional.of(Entry.decode(field, stored));
             Optional<Entry> after = change.apply(before);
             String value = after.map(Entry::value).orElse(NONE);
-            if (value.equals(stored) || write(app, field, stored, value, before, after)) {
+            if (value.equals(stored) || write(app, field, stored, value, before, after, copy)) {
                 calls.awaitReplica(HOME);
                 return !value.equals(stored);
             }
@@ -71,7 +77,13 @@ record StoredLists(RedisCalls calls) {
     }
 
     private boolean write(
-            App app, String field, String stored, String value, Optional<Entry> before, Optional<Entry> after) {
+            App app,
+            String field,
+            String stored,
+            String value,
+            Optional<Entry> before,
+            Optional<Entry> after,
+            @Nullable Head copy) {
         Call write =
                 WRITE.on(HOME).arg(key(app)).arg(field).arg(stored).arg(value).arg(Stamps.random());
         for (Optional<Entry> entry : List.of(before, after)) {
@@ -81,7 +93,8 @@ record StoredLists(RedisCalls calls) {
                 write.arg(NONE).arg(0);
             }
         }
-        int outcome = calls.await(write).toInteger();
+        int outcome =
+                calls.await(copy == null ? write : write.arg(copy.number())).toInteger();
         if (outcome < 0) {
             throw new RedisDown("it lost a part of the feed during the upload");
         }
@@ -134,11 +147,19 @@ record StoredLists(RedisCalls calls) {
         return calls.await(LOST.on(HOME).arg(key(app)).arg(copy.stamp()).arg(copy.entries())) != null;
     }
 
-    /** Whether a field was changed later than a copy's last change. */
+    /** From here on, the repair of any older copy changes nothing. */
+    void beginRepair(App app, Head copy) {
+        calls.await(Call.of(Command.ZADD, key(app) + ":repairs")
+                .arg("GT")
+                .arg(copy.number())
+                .arg("newest"));
+    }
+
+    /** Whether a field was changed later than a copy's last change, other than by a repair: see write.lua. */
     boolean changedSince(App app, String field, Head copy) {
         Response number =
                 calls.await(Call.of(Command.ZSCORE, key(app) + ":changes").arg(field));
-        return number != null && number.toDouble() > copy.number();
+        return number != null && number.toDouble() > copy.number() && number.toDouble() % 1 == 0;
     }
 
     /** Notes that Redis has all of a copy's changes again. */

@@ -48,7 +48,8 @@ enum KeyKind {
             "imports",
             "tombstones",
             "audiences:revision",
-            "lists:(stamps|changes)");
+            "trait:_:#:changed",
+            "lists:(stamps|changes|repairs)");
 
     enum Type {
         STRING,

@@ -16,6 +16,11 @@ local function stamp_and_number(place)
   return stamp, tonumber(number) or 0
 end
 
+-- Whether a copy with a later change than this number has begun a repair.
+local function is_outdone(lists, number)
+  return number < (tonumber(redis.call('ZSCORE', lists .. ':repairs', 'newest')) or 0)
+end
+
 -- Tells the instances that some app's lists have changed, so that idle apps need not be asked one by one.
 local function announce(lists, stamp)
   redis.call('SET', string.match(lists, '^[^}]*}:') .. 'lists-changed', stamp)

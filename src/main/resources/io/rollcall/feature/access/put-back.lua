@@ -4,7 +4,7 @@
 local stamps = ARGV[1] .. ':stamps'
 local stamp, number = stamp_and_number(ARGV[2])
 
-if number > 0 then
+if number > 0 and not is_outdone(ARGV[1], number) then
   redis.call('ZREMRANGEBYSCORE', stamps, '-inf', number)
   redis.call('ZADD', stamps, number, stamp)
   announce(ARGV[1], 'back ' .. stamp)

@@ -97,6 +97,27 @@ class StoredListsTest {
     }
 
     @Test
+    void newerCopyOverrulesWhatAnOldOneHasPutBack(@TempDir Path directory) {
+        ok(http.post("blacklist", Map.of("user", "pardoned")));
+        ok(http.post("blacklist", Map.of("user", "ada", "reason", "old")));
+        var old = new ListCache(app, stored, repairs, new SavedLists(directory), RealTime.CLOCK);
+        old.refresh(List.of());
+        ok(http.delete("blacklist?user=pardoned"));
+        ok(http.post("blacklist", Map.of("user", "ada", "reason", "new")));
+        synchronized (caches.of(app)) {
+            dropKeys();
+            old.refresh(List.of());
+        }
+
+        caches.refresh(app);
+
+        assertEquals(
+                List.of("0 new"),
+                old.refresh(List.of()).entries().stream().map(Entry::value).toList());
+        assertTrue(allowsUser(http, "pardoned"));
+    }
+
+    @Test
     void racingChangesLeaveTheBitAsTheRuleIs() {
         Rule rule = Rule.of(ListName.BLACKLIST, "ada");
         for (int round = 0; round < 10; round++) {
