@@ -11,14 +11,15 @@ import org.jspecify.annotations.Nullable;
  * first value's index times the number of second values, plus the second's.
  *
  * @param values those of each tag
+ * @param untagged whether those who lack a tag are counted too. If not, its {@link #NO_VALUE} is a value like any other
  */
-public record Split(List<List<Label>> values) {
+public record Split(List<List<Label>> values, boolean untagged) {
     public static final Split NONE = new Split(List.of());
 
     /** The group of what has no value. */
     public static final String NO_VALUE = "(none)";
 
-    /** A value of a tag or, with no tag, an event's name. That of {@link #NO_VALUE} also takes the events with none. */
+    /** A value of a tag or, with no tag, an event's name. */
     public record Label(@Nullable String tag, String value) {
         /** Its part of a {@link Combination}'s key. */
         public String part() {
@@ -33,6 +34,10 @@ public record Split(List<List<Label>> values) {
         public boolean isNone() {
             return value.equals(NO_VALUE);
         }
+    }
+
+    public Split(List<List<Label>> values) {
+        this(values, true);
     }
 
     public static List<String> names(List<Label> labels) {

@@ -88,17 +88,19 @@ public final class Counts {
     }
 
     /** The same for all, and for each group that a request's {@code by} stands for. */
-    public Breakdown measure(DayIndex index, Measure measure, Audience audience, @Nullable String by) {
+    public Breakdown measure(
+            DayIndex index, Measure measure, Audience audience, @Nullable String by, boolean untagged) {
         if (by == null) {
             return Breakdown.unsplit(measure(index, measure, audience));
         }
         return audiences
                 .groups(index.app(), by)
                 .map(groups -> split(index, measure, audience, by, groups))
-                .orElseGet(() -> split(index, measure, audience, by));
+                .orElseGet(() -> split(index, measure, audience, by, untagged));
     }
 
-    private Breakdown split(DayIndex index, Measure measure, Audience audience, String by, UserGroups groups) {
+    /** The same for groups that a caller has found. */
+    public Breakdown split(DayIndex index, Measure measure, Audience audience, String by, UserGroups groups) {
         int width = measure.size();
         Breakdown.requireRoom(by, groups.names().size(), width);
         long[] sums = segments.sum(index.segments(), groups.figures(width), segment -> {
@@ -110,9 +112,9 @@ public final class Counts {
         return Breakdown.of(groups, sums, width);
     }
 
-    private Breakdown split(DayIndex index, Measure measure, Audience audience, String by) {
+    private Breakdown split(DayIndex index, Measure measure, Audience audience, String by, boolean untagged) {
         App app = index.app();
-        Split split = tagValues.split(app, index.filter(), by);
+        Split split = tagValues.split(app, index.filter(), by, untagged);
         Breakdown.requireRoom(by, split.groups(), measure.size());
         // Where tags were stored one at a time, a pair's groups for a missing value would be wrong too.
         indexes.requireTags(index, split.values().size() == 2 ? Set.of(by.split(",", 2)) : split.keys());

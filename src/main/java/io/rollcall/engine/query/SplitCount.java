@@ -32,6 +32,7 @@ final class SplitCount {
     private final List<Days> periods;
     private final int width;
     private final int groups;
+    private final boolean untagged;
     private final RowSelector selector;
 
     SplitCount(SliceReader slices, DayIndex index, Measure measure, Split split) {
@@ -41,6 +42,7 @@ final class SplitCount {
         periods = measure.periods();
         width = measure.size();
         groups = split.groups();
+        untagged = split.untagged();
         selector = new RowSelector(index.filter(), split);
     }
 
@@ -74,7 +76,7 @@ final class SplitCount {
             ofGrouped = measure.anyDay().start((users, figure) -> groupedInFigure = users);
             ofAll = measure.start((users, figure) -> {
                 long all = users.count();
-                figures[groups * width + figure] = all - users.andCount(groupedInFigure);
+                figures[groups * width + figure] = untagged ? all - users.andCount(groupedInFigure) : 0;
                 figures[(groups + 1) * width + figure] = all;
             });
         }

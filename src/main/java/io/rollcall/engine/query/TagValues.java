@@ -13,11 +13,8 @@ import io.rollcall.platform.errors.NotFound;
 import jakarta.inject.Singleton;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
 
 /** Finds the groups that one tag of a request's {@code by} stands for. */
 @Singleton
@@ -31,35 +28,27 @@ public final class TagValues {
         this.vocabulary = vocabulary;
     }
 
-    /** The groups of one tag, or of two with a comma between them. Pairs have groups for a missing value. Blocks. */
-    Split split(App app, EventFilter filter, String by) {
+    /** The groups of one tag, or of two with a comma between them. Events with no name always have one. Blocks. */
+    Split split(App app, EventFilter filter, String by, boolean untagged) {
         List<String> keys = keys(app, by);
         if (keys.size() == 1) {
-            return new Split(List.of(of(app, filter, by)));
+            boolean rest = untagged || isEventName(app, by);
+            return new Split(List.of(rest ? withoutNone(app, filter, by) : of(app, filter, by)), rest);
         }
         if (keys.size() > 2 || keys.get(0).equals(keys.get(1))) {
             throw new BadInput(
                     "by is %s; name one tag, or two different ones like platform,country".formatted(quote(by)));
         }
-        return new Split(keys.stream().map(key -> withNone(app, filter, key)).toList());
+        return new Split(
+                keys.stream()
+                        .map(key ->
+                                untagged || isEventName(app, key) ? withNone(app, filter, key) : of(app, filter, key))
+                        .toList(),
+                untagged);
     }
 
-    /** Leaves out the groups of those who lack a tag. A tag may have {@code (none)} as a value of its own. Blocks. */
-    public Breakdown withoutUntagged(App app, String by, Breakdown users) {
-        // No tag's name has a colon, so that is a trait.
-        List<String> keys = by.contains(":") ? List.of() : keys(app, by);
-        Map<List<String>, long[]> groups = new LinkedHashMap<>(users.groups());
-        for (int i = 0; i < keys.size(); i++) {
-            int place = i;
-            Predicate<List<String>> untagged = names -> names.get(place).equals(Split.NO_VALUE);
-            if (groups.keySet().stream().anyMatch(untagged)) {
-                List<Tag> values = vocabulary.values(app, keys.get(i));
-                if (!values.isEmpty() && values.stream().map(Tag::value).noneMatch(Split.NO_VALUE::equals)) {
-                    groups.keySet().removeIf(untagged);
-                }
-            }
-        }
-        return new Breakdown(users.all(), groups);
+    private boolean isEventName(App app, String key) {
+        return key.equals(EVENT) && vocabulary.values(app, key).isEmpty();
     }
 
     /** A tag's own name may hold a comma. */
@@ -69,8 +58,8 @@ public final class TagValues {
                 : Arrays.stream(by.split(",", -1)).map(String::strip).toList();
     }
 
-    /** All of a tag's values, or those that the filter chooses. {@code event} gives the event names. Blocks. */
-    public List<Split.Label> of(App app, EventFilter filter, String key) {
+    /** All of a tag's values, or those that the filter chooses. {@code event} gives the event names. */
+    private List<Split.Label> of(App app, EventFilter filter, String key) {
         List<Tag> values = vocabulary.values(app, key);
         if (values.isEmpty() && key.equals(EVENT)) {
             return vocabulary.names(app).stream()
@@ -91,15 +80,17 @@ public final class TagValues {
                 .toList();
     }
 
-    /** The same, and last the group of the events that have no value. */
+    /** The values of a split that has a group for no value, in which the value {@code (none)} falls too. Blocks. */
+    public List<Split.Label> withoutNone(App app, EventFilter filter, String key) {
+        return of(app, filter, key).stream().filter(value -> !value.isNone()).toList();
+    }
+
+    /** The same, and last that group. */
     public List<Split.Label> withNone(App app, EventFilter filter, String key) {
-        List<Split.Label> values = of(app, filter, key);
+        List<Split.Label> values = withoutNone(app, filter, key);
         String tag = values.isEmpty()
-                ? (key.equals(EVENT) ? null : key)
+                ? (isEventName(app, key) ? null : key)
                 : values.get(0).tag();
-        return Stream.concat(
-                        values.stream().filter(value -> !value.isNone()),
-                        Stream.of(new Split.Label(tag, Split.NO_VALUE)))
-                .toList();
+        return ListUtils.union(values, List.of(new Split.Label(tag, Split.NO_VALUE)));
     }
 }

@@ -57,7 +57,7 @@ public final class RowSelector {
             for (int i = 0; i < values.size(); i++) {
                 Role was = roles.getOrDefault(values.get(i).part(), NONE);
                 roles.put(values.get(i).part(), new Role(was.condition(), level == 0 ? i : -1, level == 0 ? -1 : i));
-                if (values.get(i).isNone()) {
+                if (values.get(i).isNone() && (split.untagged() || values.get(i).tag() == null)) {
                     none[level] = i;
                     starts[level] = values.get(i).start();
                 }

@@ -7,9 +7,12 @@ import io.rollcall.engine.sets.Union;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.commons.collections4.ListUtils;
@@ -33,6 +36,24 @@ public final class UserGroups {
         Arrays.setAll(groupOfCode, code -> {
             int group = Collections.binarySearch(sorted, values.getOrDefault(code, Split.NO_VALUE));
             return group < 0 ? sorted.size() : group;
+        });
+    }
+
+    /** From a search that gives users of any segment with the index of a value. A user stays where they are first found. */
+    public static UserGroups byFirst(List<String> names, BiConsumer<Integer, ObjIntConsumer<Bits>> search) {
+        Map<Integer, String> values = new HashMap<>();
+        names.forEach(name -> values.put(values.size() + 1, name));
+        return new UserGroups(values, segment -> {
+            Codes.Builder codes = new Codes.Builder();
+            Union placed = new Union();
+            search.accept(segment, (users, value) -> {
+                Bits fresh = users.isEmpty() ? users : users.minus(placed.bits());
+                if (!fresh.isEmpty()) {
+                    codes.add(fresh, value + 1);
+                    placed.add(fresh);
+                }
+            });
+            return codes.build();
         });
     }
 

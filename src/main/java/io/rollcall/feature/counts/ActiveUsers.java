@@ -9,7 +9,6 @@ import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.Breakdown;
 import io.rollcall.engine.query.Counts;
 import io.rollcall.engine.query.Measure;
-import io.rollcall.engine.query.TagValues;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
@@ -33,7 +32,6 @@ final class ActiveUsers {
     private final Audiences audiences;
     private final Exactness exactness;
     private final SampledCounts sampled;
-    private final TagValues tagValues;
     private final Clock clock;
 
     ActiveUsers(
@@ -42,9 +40,7 @@ final class ActiveUsers {
             Audiences audiences,
             Exactness exactness,
             SampledCounts sampled,
-            TagValues tagValues,
             Clock clock) {
-        this.tagValues = tagValues;
         this.indexes = indexes;
         this.counts = counts;
         this.audiences = audiences;
@@ -104,11 +100,8 @@ final class ActiveUsers {
         App app = question.app();
         try (Audience audience = audiences.of(app, question.whom())) {
             DayIndex index = indexes.asked(app, question.filter(), Days.covering(measure.windows()));
-            String by = question.by();
-            Breakdown users = counts.measure(index, measure, audience, by);
-            return new Figures(
-                    by == null || question.untagged() ? users : tagValues.withoutUntagged(app, by, users),
-                    index.partial(app.today(clock)));
+            Breakdown users = counts.measure(index, measure, audience, question.by(), question.untagged());
+            return new Figures(users, index.partial(app.today(clock)));
         }
     }
 

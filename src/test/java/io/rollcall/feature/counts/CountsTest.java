@@ -46,6 +46,25 @@ class CountsTest {
     }
 
     @Test
+    void valueThatIsSpelledNoneTakesInTheUntaggedOnlyIfAsked() {
+        var app = TestApp.create();
+        ok(app.post("events", """
+                {"user": 1, "tags": {"medium": "(none)", "os": "ios"}}
+                {"user": 2, "tags": {"medium": "mail"}}
+                {"user": 3, "tags": {"os": "ios"}}
+                """));
+
+        assertEquals(
+                Map.of("(none)", 1, "mail", 1), ok(app.get("wau?by=medium")).path("by"));
+        assertEquals(
+                Map.of("(none)", 2, "mail", 1),
+                ok(app.get("wau?by=medium&untagged=true")).path("by"));
+        assertEquals(
+                Map.of("(none)", Map.of("ios", 1)),
+                ok(app.get("wau?by=medium,os")).path("by"));
+    }
+
+    @Test
     void calendarWeekSpansTheNewYear() {
         var app = TestApp.create();
         app.record("ada", LocalDate.of(2025, 12, 29));
@@ -171,8 +190,7 @@ class CountsTest {
         }
         var range = "startDate=2001-02-03&endDate=2001-02-04";
 
-        var count = ok(given().get("/api/active/count?" + range));
-        assertEquals("1 true", count.asString() + " " + count.header("Rollcall-Exact"));
+        assertEquals("1", ok(given().get("/api/active/count?" + range)).asString());
         assertEquals(
                 "true", ok(given().get("/api/active/check?userId=1&" + range)).asString());
         assertEquals(

@@ -11,7 +11,6 @@ import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.query.TagValues;
 import io.rollcall.engine.sets.Bits;
-import io.rollcall.engine.sets.Codes;
 import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.feature.analysis.EventFilters;
 import io.rollcall.feature.analysis.FirstTouch;
@@ -22,9 +21,7 @@ import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -59,7 +56,7 @@ record Lifecycles(
 
         Optional<UserGroups> byTrait = audiences.groups(app, by);
         List<Split.Label> labels =
-                by == null || byTrait.isPresent() ? List.of() : tagValues.of(app, tagged.filter(), by);
+                by == null || byTrait.isPresent() ? List.of() : tagValues.withoutNone(app, tagged.filter(), by);
         UserGroups groups = by == null ? null : byTrait.orElseGet(() -> byFirstTouch(index, tagged, labels));
         var counting = new LifecycleCount(dayReader, index, periods);
         if (by != null && groups != null) {
@@ -95,19 +92,13 @@ record Lifecycles(
     /** A user with several values on their first day goes to the first of them, so that the groups add up. */
     private UserGroups byFirstTouch(DayIndex index, DayIndex tagged, List<Split.Label> labels) {
         indexes.requireTags(tagged, new Split(List.of(labels)).keys());
-        Map<Integer, String> values = new HashMap<>();
-        labels.forEach(label -> values.put(values.size() + 1, label.value()));
-        return new UserGroups(values, segment -> {
-            Codes.Builder codes = new Codes.Builder();
-            Bits placed = Bits.empty();
-            int code = 1;
+        return UserGroups.byFirst(Split.names(labels), (segment, found) -> {
+            int value = 0;
             for (List<Split.Label> some : ListUtils.partition(labels, FirstTouch.GROUPS_AT_ONCE)) {
                 for (Bits users : firstSeen(index, new SelectedEvents(tagged, new Split(List.of(some))), segment)) {
-                    codes.add(users.minus(placed), code++);
-                    placed = placed.or(users);
+                    found.accept(users, value++);
                 }
             }
-            return codes.build();
         });
     }
 

@@ -52,7 +52,7 @@ record RetentionAmounts(
         Triangle shape = counting.shape();
         UserGroups trait = audiences.groups(scope.app(), by).orElse(null);
         List<Split.Label> values =
-                by == null || trait != null ? List.of() : tagValues.of(scope.app(), cohorts.filter(), by);
+                by == null || trait != null ? List.of() : tagValues.withoutNone(scope.app(), cohorts.filter(), by);
         List<String> names =
                 trait == null ? ListUtils.union(Split.names(values), List.of(Split.NO_VALUE)) : trait.names();
         if (names.size() > MAX_GROUPS + 1) {

@@ -103,7 +103,7 @@ record RetentionTables(
 
     private Breakdown byTag(Scope scope, RetentionCount counting, DayIndex cohorts, Days cohortDays, String by) {
         EventFilter filter = cohorts.filter();
-        List<Split.Label> values = tagValues.of(scope.app(), filter, by);
+        List<Split.Label> values = tagValues.withoutNone(scope.app(), filter, by);
         requireRoom(counting.shape(), counting.rule(), values.size());
         DayIndex index = indexes.asked(scope.app(), filter, cohortDays, new Split(List.of(values)).keys());
         Scope each = values.size() > FirstTouch.GROUPS_AT_ONCE ? scope.rememberingAudience() : scope;
@@ -122,10 +122,8 @@ record RetentionTables(
         }
         long[] any = wholes.get(0);
         long[] all = wholes.get(1);
-        // A value that is spelt like the group of those with none has taken them in.
-        boolean taken = values.stream().anyMatch(Split.Label::isNone);
         parts.add(IntStream.range(0, all.length)
-                .mapToLong(cell -> taken ? 0 : all[cell] - (values.isEmpty() ? 0 : any[cell]))
+                .mapToLong(cell -> all[cell] - (values.isEmpty() ? 0 : any[cell]))
                 .toArray());
         parts.add(all);
         return Breakdown.of(List.of(Split.names(values)), endToEnd(parts), all.length);

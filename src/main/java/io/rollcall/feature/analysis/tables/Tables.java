@@ -3,11 +3,17 @@ package io.rollcall.feature.analysis.tables;
 import io.rollcall.engine.days.DayIndex;
 import io.rollcall.engine.days.DayIndexes;
 import io.rollcall.engine.fleet.Exactness;
+import io.rollcall.engine.model.Split;
+import io.rollcall.engine.query.Audiences;
 import io.rollcall.engine.query.Breakdown;
 import io.rollcall.engine.query.Counts;
+import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.Measure;
 import io.rollcall.engine.query.SegmentExecutor;
+import io.rollcall.engine.query.SelectedEvents;
+import io.rollcall.engine.query.TagValues;
 import io.rollcall.engine.sets.Bits;
+import io.rollcall.engine.traits.UserGroups;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -17,7 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes stickiness tables, and sums any table over segments. Every method blocks. */
 @Singleton
-record Tables(DayIndexes indexes, Counts counts, SegmentExecutor executor, Exactness exactness) {
+record Tables(
+        DayIndexes indexes,
+        Counts counts,
+        Audiences audiences,
+        TagValues tagValues,
+        JointReader joint,
+        SegmentExecutor executor,
+        Exactness exactness) {
     interface SegmentFigures {
         long[] of(int segment, UnaryOperator<Bits> audience);
     }
@@ -26,13 +39,36 @@ record Tables(DayIndexes indexes, Counts counts, SegmentExecutor executor, Exact
         Exactness.Watch watch = exactness.watch(scope.app());
         Days days = scope.days();
         DayIndex index = indexes.asked(scope.app(), scope.filter(), days);
-        Breakdown users = counts.measure(index, new Measure.Histogram(days), scope.audience(), by);
+        Measure measure = new Measure.Histogram(days);
+        Breakdown users = by == null
+                ? Breakdown.unsplit(counts.measure(index, measure, scope.audience()))
+                : counts.split(
+                        index,
+                        measure,
+                        scope.audience(),
+                        by,
+                        audiences.groups(scope.app(), by).orElseGet(() -> byFirstValue(index, by)));
         return Stickiness.of(
                 scope,
                 Stickiness.Group.of(users.all()),
                 by == null ? null : users.byName(Stickiness.Group::of),
                 index.partial(scope.today()).test(days),
                 watch.exact());
+    }
+
+    /** Puts each user under the first value that they had on the index's days, so that the groups add up. */
+    private UserGroups byFirstValue(DayIndex index, String by) {
+        List<Split.Label> labels = tagValues.withoutNone(index.app(), index.filter(), by);
+        Split split = new Split(List.of(labels));
+        indexes.requireTags(index, split.keys());
+        return UserGroups.byFirst(
+                Split.names(labels),
+                (segment, found) ->
+                        joint.days(List.of(new SelectedEvents(index, split)), segment, index.days(), (day, users) -> {
+                            for (int value = 0; value < labels.size(); value++) {
+                                found.accept(users.get(0).get(value), value);
+                            }
+                        }));
     }
 
     /** With a null for {@code asked}, the figures depend on more than the days and the audience, and are not remembered. */
