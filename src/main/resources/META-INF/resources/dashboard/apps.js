@@ -43,16 +43,6 @@ export async function audiencesOf(app, signal) {
 }
 
 /**
- * @param {string} app
- * @param {AbortSignal} signal
- * @returns {Promise<Record<string, string[]>>} each one's values
- */
-async function traitsOf(app, signal) {
-  const {traits} = await get(route(app, ['traits']), signal);
-  return Object.fromEntries(Object.entries(traits).map(([name, users]) => [name, Object.keys(users)]));
-}
-
-/**
  * With Redis away, counts can still be sampled, so the page goes on with the app's settings.
  *
  * @param {App[]} apps
@@ -64,12 +54,8 @@ export async function describe(apps, name, signal) {
   const status = await get(route(name, ['status']), signal);
   try {
     if (status.redis) {
-      const [description, audiences, traits] = await Promise.all([
-        get(route(name), signal),
-        audiencesOf(name, signal),
-        traitsOf(name, signal),
-      ]);
-      const app = {...description, audiences: audiences.map((audience) => audience.name), traits, ...status};
+      const [description, audiences] = await Promise.all([get(route(name), signal), audiencesOf(name, signal)]);
+      const app = {...description, audiences: audiences.map((audience) => audience.name), ...status};
       remember(app);
       return app;
     }

@@ -95,16 +95,21 @@ public final class Exactness {
 
     /** Whether Redis has every event of every app. */
     public boolean exact() {
-        Roster.View view = roster.view();
-        return checkedAfter == topology.disruptions()
-                && outage().isEmpty()
+        return outage().isEmpty()
                 && loss.alarm().isEmpty()
-                && view.members().stream()
-                        .allMatch(member -> member.id().equals(self.id())
-                                || (roster.fresh()
-                                        && member.drained()
-                                        && view.heardFrom(member)
-                                        && member.reportedAt() >= reportsSince));
+                && checkedAfter == topology.disruptions()
+                && othersDrained();
+    }
+
+    /** Whether the other instances have lately said that Redis has all that they acknowledged. */
+    public boolean othersDrained() {
+        Roster.View view = roster.view();
+        return view.members().stream()
+                .allMatch(member -> member.id().equals(self.id())
+                        || (roster.fresh()
+                                && member.drained()
+                                && view.heardFrom(member)
+                                && member.reportedAt() >= reportsSince));
     }
 
     /** Whether Redis has all that this instance has acknowledged. */

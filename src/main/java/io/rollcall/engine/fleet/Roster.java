@@ -15,6 +15,7 @@ import io.rollcall.platform.redis.Partitions;
 import io.rollcall.platform.redis.RedisCalls;
 import io.rollcall.platform.redis.Script;
 import io.rollcall.platform.redis.Topology;
+import io.rollcall.platform.time.RealTime;
 import io.smallrye.common.net.HostName;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
@@ -78,6 +79,22 @@ public final class Roster {
     /** Whether the view was read lately enough to go by. */
     boolean fresh() {
         return System.nanoTime() - readAt < TimeUnit.MILLISECONDS.toNanos(SILENT_MILLIS);
+    }
+
+    /** Whether Redis has had a report of this instance since it started. */
+    public boolean hasReported() {
+        return readAt != 0;
+    }
+
+    /** Notes an instance that cannot reach Redis to say that it has started. The next report puts it on the roster. */
+    public synchronized void introduce(String id, String host) {
+        if (!id.equals(self.id())) {
+            List<Member> members = new ArrayList<>(view.members());
+            members.removeIf(member -> member.id().equals(id));
+            members.add(new Member(id, host, RealTime.CLOCK.millis(), false, 0, StoreVersion.CURRENT));
+            view = new View(view.at(), members);
+            save();
+        }
     }
 
     /** Takes off an instance that is gone for good, giving up on whatever its journal held. */

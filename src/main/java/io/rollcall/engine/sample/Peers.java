@@ -2,8 +2,13 @@ package io.rollcall.engine.sample;
 
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.scheduler.Scheduled;
+import io.rollcall.engine.fleet.Roster;
+import io.rollcall.engine.journal.Instance;
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.InstanceSettings;
 import io.rollcall.platform.http.auth.PeerToken;
+import io.smallrye.common.net.HostName;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -11,6 +16,7 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpResponseExpectation;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.HostAndPort;
@@ -24,7 +30,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
-/** Asks the other instances for their part of the sample. Both methods block. */
+/** Asks the other instances for their part of the sample, and tells them of this one if Redis cannot. Methods block. */
 @Startup
 @Singleton
 final class Peers {
@@ -34,10 +40,20 @@ final class Peers {
 
     private final List<InetSocketAddress> names;
     private final PeerToken token;
+    private final Roster roster;
+    private final Instance self;
     private final long deadlineMillis;
     private final HttpClient http;
 
-    Peers(InstanceSettings instance, SampleSettings settings, PeerToken token, Vertx vertx) {
+    Peers(
+            InstanceSettings instance,
+            SampleSettings settings,
+            PeerToken token,
+            Roster roster,
+            Instance self,
+            Vertx vertx) {
+        this.roster = roster;
+        this.self = self;
         this.token = token;
         names = instance.peers().orElse(List.of()).stream().map(Peers::parse).toList();
         deadlineMillis = settings.peerDeadline().toMillis();
@@ -63,24 +79,38 @@ final class Peers {
         return answers.stream().filter(Future::succeeded).map(Future::result).toList();
     }
 
+    /** Or they would take their counts for exact, should this instance die with events before it reaches Redis. */
+    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void introduce() {
+        if (!roster.hasReported()) {
+            String uri = "/v1/peer/started?id=%s&host=%s".formatted(self.id(), App.escape(HostName.getHostName()));
+            addresses()
+                    .forEach(address -> send(HttpMethod.POST, address, uri)
+                            .onFailure(failure ->
+                                    LOG.debugf("The peer at %s was not told of this one: %s", address, failure)));
+        }
+    }
+
     private Future<Answer> ask(InetSocketAddress address, SampleQuery question) {
-        return get(address, question.uri())
+        return send(HttpMethod.GET, address, question.uri())
                 .map(Excerpt.Signed::read)
                 .timeout(deadlineMillis, TimeUnit.MILLISECONDS)
                 .map(signed -> new Answer(address, signed.instance(), signed.excerpt()))
                 .onFailure(failure -> LOG.debugf("The peer at %s gave no sample: %s", address, failure));
     }
 
-    private Future<byte[]> get(InetSocketAddress address, String uri) {
+    private Future<byte[]> send(HttpMethod method, InetSocketAddress address, String uri) {
         RequestOptions request = new RequestOptions()
+                .setMethod(method)
                 .setHost(address.getAddress().getHostAddress())
                 .setPort(address.getPort())
                 .setURI(uri)
                 .putHeader(HttpHeaders.AUTHORIZATION, token.authorization())
                 .setIdleTimeout(deadlineMillis);
         return http.request(request)
-                .compose(open ->
-                        open.send().expecting(HttpResponseExpectation.SC_OK).compose(HttpClientResponse::body))
+                .compose(open -> open.send()
+                        .expecting(HttpResponseExpectation.SC_SUCCESS)
+                        .compose(HttpClientResponse::body))
                 .map(Buffer::getBytes);
     }
 

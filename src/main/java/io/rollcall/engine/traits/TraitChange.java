@@ -6,6 +6,7 @@ import io.rollcall.engine.model.Names;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.errors.Text;
 import io.rollcall.platform.ids.UserId;
+import io.rollcall.platform.time.RealTime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +14,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param value null removes the trait
  * @param once whether it holds only for a user who lacks the trait
+ * @param at when it was taken, in epoch milliseconds
  */
 public record TraitChange(
-        UserId user, String name, @Nullable String value, boolean once) {
+        UserId user, String name, @Nullable String value, boolean once, long at) {
     private static final int MAX_BYTES = 128;
 
     public TraitChange {
         name = checkedName(name);
         value = value == null ? null : checkedValue(name, value);
+    }
+
+    /** One that is taken now. */
+    public TraitChange(UserId user, String name, @Nullable String value, boolean once) {
+        this(user, name, value, once, RealTime.CLOCK.millis());
     }
 
     /** A name in its one spelling. */

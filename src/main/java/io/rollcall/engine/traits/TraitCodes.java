@@ -20,9 +20,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.collections4.ListUtils;
@@ -150,14 +151,13 @@ public record TraitCodes(RedisCalls calls, StoreVersion version) {
                 .allMatch(code -> code.getValue().number() == now.getOrDefault(code.getKey(), 0));
     }
 
-    /** Forgets a value that nobody has, since it may be personal. One who was given it meanwhile keeps it. */
-    void retire(Trait.Code code, BooleanSupplier used) {
-        value(code).filter(value -> !used.getAsBoolean()).ifPresent(value -> {
-            retire(code, value, false);
-            if (used.getAsBoolean()) {
-                retire(code, value, true);
-            }
-        });
+    /** Forgets the values that nobody has, since they may be personal. One who was given one meanwhile keeps it. */
+    void retire(Trait trait, UnaryOperator<Set<Integer>> unusedAmong) {
+        Map<Integer, String> values = values(trait);
+        values.keySet().retainAll(unusedAmong.apply(values.keySet()));
+        values.forEach((code, value) -> retire(new Trait.Code(trait, code), value, false));
+        values.keySet().removeAll(unusedAmong.apply(values.keySet()));
+        values.forEach((code, value) -> retire(new Trait.Code(trait, code), value, true));
     }
 
     void delete(Trait trait) {

@@ -18,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
@@ -27,6 +28,7 @@ import org.apache.commons.collections4.ListUtils;
 public record TraitPages(RedisCalls calls) {
     private static final Script READ = new Script("engine/traits/read.lua");
     private static final Script WRITE = Script.irreplaceable("engine/traits/write.lua");
+    private static final Script CHANGE = Script.irreplaceable("engine/traits/change.lua");
     private static final Script CLEAR = Script.irreplaceable("engine/traits/clear.lua");
     private static final Script OVERLAY = Script.irreplaceable("engine/traits/overlay.lua");
     /** As in pages.lua. */
@@ -35,6 +37,9 @@ public record TraitPages(RedisCalls calls) {
     private static final int MAX_PLANES = 16;
     private static final int USERS_A_CALL = 256;
     private static final int CALLS_AT_ONCE = 8;
+
+    /** A {@link TraitChange} as it is stored. */
+    public record Change(Position user, int code, boolean once, long at) {}
 
     /** Whether some bytes from a backup can be a page. */
     public static boolean isPage(byte[] page) {
@@ -103,6 +108,42 @@ public record TraitPages(RedisCalls calls) {
         });
     }
 
+    /**
+     * Makes some changes in their order. Their times are noted if the trait is one that SDKs set.
+     *
+     * @param held whether they waited for Redis, and so give way to later ones
+     * @param forgetBefore a time before which no instance holds a change
+     */
+    public void change(Trait trait, List<Change> changes, boolean held, long forgetBefore) {
+        boolean noted = held || trait.isSetBySdks();
+        changes.stream()
+                .collect(Collectors.groupingBy(change ->
+                        trait.pageKey(change.user().segment(), change.user().offset() / CodeBatch.PAGE_USERS)))
+                .forEach((page, own) -> ListUtils.partition(own, USERS_A_CALL).forEach(some -> {
+                    int segment = some.get(0).user().segment();
+                    Call call = CHANGE.on(Position.partitionOf(segment))
+                            .arg(page)
+                            .arg(trait.app().prefix(Position.partitionOf(segment)))
+                            .arg(segment)
+                            .arg(noted ? trait.changesKey(segment) : "")
+                            .arg(held ? 1 : 0)
+                            .arg(forgetBefore);
+                    some.forEach(change -> call.arg(change.user().offset())
+                            .arg(change.code())
+                            .arg(change.once() ? 1 : 0)
+                            .arg(change.at()));
+                    calls.await(call);
+                }));
+        calls.awaitReplicas();
+    }
+
+    /** Forgets when a user's trait last changed. */
+    void forgetChange(Trait trait, Position user) {
+        calls.await(Call.to(user.partition(), Command.ZREM)
+                .arg(trait.changesKey(user.segment()))
+                .arg(user.offset()));
+    }
+
     /** Takes codes from the users who still have them, even at {@code maxmemory}. */
     void clear(Trait trait, CodeBatch batch) {
         send(
@@ -111,8 +152,9 @@ public record TraitPages(RedisCalls calls) {
     }
 
     void delete(Trait trait, List<Integer> segments) {
-        segments.forEach(
-                segment -> calls.await(onPages(Command.UNLINK, trait, segment).irreplaceable()));
+        segments.forEach(segment -> calls.await(onPages(Command.UNLINK, trait, segment)
+                .arg(trait.changesKey(segment))
+                .irreplaceable()));
         calls.awaitReplicas();
     }
 

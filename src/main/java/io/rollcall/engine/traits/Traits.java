@@ -12,8 +12,10 @@ import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
 import jakarta.inject.Singleton;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
@@ -85,16 +87,17 @@ public record Traits(TraitCodes codes, TraitPages pages, Bitmaps bitmaps) implem
         pages.delete(trait, bitmaps.segments(app));
     }
 
-    /** The value goes before the user's code, which is all that leads to it. */
+    /** Nothing says which values the user had earlier, so all go that nobody else has. */
     @Override
     public void erase(App app, UserId user, @Nullable Position position) {
         if (position == null) {
             return;
         }
-        for (Trait.Code code : codesOf(app, position)) {
-            codes.retire(code, () -> hasOthers(code, position));
-            pages.clear(code.trait(), CodeBatch.of(position, code.number()));
+        for (Trait trait : codes.all(app)) {
+            codes.retire(trait, among -> unused(trait, among, position));
+            pages.forgetChange(trait, position);
         }
+        codesOf(app, position).forEach(code -> pages.clear(code.trait(), CodeBatch.of(position, code.number())));
     }
 
     @Override
@@ -128,11 +131,17 @@ public record Traits(TraitCodes codes, TraitPages pages, Bitmaps bitmaps) implem
                 .toList();
     }
 
-    private boolean hasOthers(Trait.Code code, Position user) {
-        return bitmaps.segments(code.trait().app()).stream()
-                .anyMatch(segment -> !pages.read(code.trait(), segment)
-                        .having(code.number())
-                        .minus(segment == user.segment() ? Bits.of(user.offset()) : Bits.empty())
-                        .isEmpty());
+    /** Those of some codes that nobody has, except perhaps one user. */
+    private Set<Integer> unused(Trait trait, Set<Integer> among, Position user) {
+        Set<Integer> left = new HashSet<>(among);
+        bitmaps.segments(trait.app()).stream()
+                .takeWhile(next -> !left.isEmpty())
+                .forEach(segment -> {
+                    Codes held = pages.read(trait, segment);
+                    int[] users = held.counts(
+                            held.any().minus(segment == user.segment() ? Bits.of(user.offset()) : Bits.empty()));
+                    left.removeIf(code -> code < users.length && users[code] > 0);
+                });
+        return left;
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param users all whom the app knows
  * @param tags each tag's values
+ * @param traits each trait's values, with those that nobody has any more
  * @param bytes by kind
  * @param measuredAt when {@code users} and {@code bytes} were taken
  */
@@ -24,5 +25,6 @@ public record AppDescription(
         @Nullable LocalDate lastDay,
         List<String> events,
         Map<String, List<String>> tags,
+        Map<String, List<String>> traits,
         Map<String, Long> bytes,
         Instant measuredAt) {}

@@ -12,6 +12,8 @@ import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.model.Vocabulary;
 import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.query.SegmentExecutor;
+import io.rollcall.engine.traits.Trait;
+import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.time.Days;
@@ -44,6 +46,7 @@ final class Inventory {
     private final NamedSets namedSets;
     private final SegmentExecutor executor;
     private final Vocabulary vocabulary;
+    private final TraitCodes traitCodes;
     private final Footprint footprint;
     private final ArchivedApps archive;
     private final Revisions revisions;
@@ -57,6 +60,7 @@ final class Inventory {
             NamedSets namedSets,
             SegmentExecutor executor,
             Vocabulary vocabulary,
+            TraitCodes traitCodes,
             Footprint footprint,
             ArchivedApps archive,
             Revisions revisions,
@@ -67,6 +71,7 @@ final class Inventory {
         this.namedSets = namedSets;
         this.executor = executor;
         this.vocabulary = vocabulary;
+        this.traitCodes = traitCodes;
         this.footprint = footprint;
         this.archive = archive;
         this.revisions = revisions;
@@ -86,6 +91,15 @@ final class Inventory {
                         Objects.requireNonNull(Combination.parse(name).event()).text());
             }
         }
+        Map<String, List<String>> traits = new TreeMap<>();
+        for (Trait trait : traitCodes.all(app)) {
+            traits.put(
+                    trait.name(),
+                    traitCodes.values(trait).values().stream()
+                            .distinct()
+                            .sorted()
+                            .toList());
+        }
         DayIndex index = indexes.of(app, EventFilter.ANY, Days.ALL);
         Measured measured = measure(index);
         return new AppDescription(
@@ -96,6 +110,7 @@ final class Inventory {
                 index.span().map(Days::last).orElse(null),
                 List.copyOf(events),
                 tags,
+                traits,
                 measured.bytes(),
                 measured.at());
     }

@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- Notes an instance's state, unless that is empty, and returns Redis's time in milliseconds and the whole roster.
--- Then come the members that the instance knows of. One that is missing and did not leave was lost by Redis, perhaps
--- with events: it is put back, as behind.
+-- Then come the members that the instance knows of. One that is missing, and has not left since it was last heard of,
+-- was lost by Redis or started in an outage. It may hold events, so it is put in, as behind.
 --
 -- The reply goes on with the store's version, and ends with the state of the alarm for lost data.
 --include platform/app/version.lua
@@ -13,7 +13,8 @@ if state ~= '' then
   redis.call('ZREM', roster .. ':left', id)
 end
 for i = 9, #ARGV, 2 do
-  if not redis.call('ZSCORE', roster .. ':left', ARGV[i]) then
+  local left = redis.call('ZSCORE', roster .. ':left', ARGV[i])
+  if not left or (left + 1) * 1000 < tonumber(string.match(ARGV[i + 1], '^%d+')) then
     redis.call('HSETNX', roster, ARGV[i], ARGV[i + 1])
   end
 end

@@ -50,6 +50,33 @@ class TraitsTest {
     }
 
     @Test
+    void erasureTakesTheValuesThatAUserHadEarlier() {
+        patch("ada", "{\"plan\": \"ada's first\", \"pet\": \"Rex\"}");
+        patch("ada", "{\"plan\": \"ada's second\", \"pet\": null}");
+        patch("bob", "{\"plan\": \"pro\"}");
+
+        assertEquals(204, app.delete("users/ada").statusCode());
+
+        assertEquals(
+                Map.of("plan", List.of("pro"), "pet", List.of()),
+                ok(app.get("")).path("traits"));
+    }
+
+    @Test
+    void stickinessPutsAUserUnderTheFirstValueThatTheyHad() {
+        ok(app.post("events", """
+                {"user": 1, "time": "2026-03-02", "tags": {"os": "web"}}
+                {"user": 1, "time": "2026-03-03", "tags": {"os": "ios"}}
+                {"user": 2, "time": "2026-03-03", "tags": {"os": "ios"}}
+                """));
+
+        var often = ok(app.get("stickiness?by=os&" + RANGE));
+
+        assertEquals(List.of(0, 1), often.path("by.web.histogram"));
+        assertEquals(List.of(1, 0), often.path("by.ios.histogram"));
+    }
+
+    @Test
     void mistakesAreNamedAndChangeNothing() {
         patch("ada", "{\"plan\": \"pro\"}");
 
@@ -216,7 +243,7 @@ class TraitsTest {
                 List.of(1, 0), ok(app.get("retention?by=source&" + RANGE)).path("by.'(none)'.cohorts[0].retained"));
         var often = ok(app.get("stickiness?by=source&" + RANGE));
         assertEquals(
-                List.of(List.of(2, 0), List.of(1, 0)),
+                List.of(List.of(1, 1), List.of(1, 0)),
                 List.of(often.path("by.ads.histogram"), often.path("by.'(none)'.histogram")));
     }
 

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.deletion.Tombstones;
+import io.rollcall.engine.fleet.Exactness;
 import io.rollcall.engine.fleet.PendingWrites;
 import io.rollcall.engine.journal.Instance;
 import io.rollcall.engine.traits.TraitChange;
@@ -19,6 +20,7 @@ import io.rollcall.platform.errors.NotFound;
 import io.rollcall.platform.errors.Unavailable;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.time.RealTime;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -59,10 +61,18 @@ public final class TraitBacklog implements PendingWrites {
     private final Apps apps;
     private final Tombstones tombstones;
     private final ObjectMapper json;
+    private final Provider<Exactness> fleet;
     private final Path file;
     private volatile boolean waiting;
 
-    TraitBacklog(TraitWriter writer, Apps apps, Tombstones tombstones, ObjectMapper json, Instance instance) {
+    TraitBacklog(
+            TraitWriter writer,
+            Apps apps,
+            Tombstones tombstones,
+            ObjectMapper json,
+            Instance instance,
+            Provider<Exactness> fleet) {
+        this.fleet = fleet;
         this.writer = writer;
         this.apps = apps;
         this.tombstones = tombstones;
@@ -76,14 +86,23 @@ public final class TraitBacklog implements PendingWrites {
         if (waiting) {
             drain();
         }
-        return writer.write(app, changes);
+        return writeNow(app, changes);
+    }
+
+    /** For a file, whose changes are too many to note: it fails unless no instance holds one that could overwrite them. */
+    public void requireNone(App app) {
+        drain();
+        if (!app.settings().traitsFrom().isEmpty() && !fleet.get().othersDrained()) {
+            throw new Unavailable("another instance may still hold older traits from an SDK;"
+                    + " send the file again when GET /v1/instances shows all as drained and reporting");
+        }
     }
 
     /** The same, but what Redis cannot take now is safe on disk when this returns. */
     public Set<String> writeOrKeep(App app, List<TraitChange> changes) {
         if (!waiting) {
             try {
-                return writer.write(app, changes);
+                return writeNow(app, changes);
             } catch (Unavailable e) {
                 LOG.debugf("Traits of %s must wait: %s", app.name(), e.detail());
             }
@@ -113,19 +132,23 @@ public final class TraitBacklog implements PendingWrites {
         }
     }
 
+    private Set<String> writeNow(App app, List<TraitChange> changes) {
+        long forgetBefore = fleet.get().othersDrained() ? RealTime.CLOCK.millis() - Tombstones.MARGIN_MILLIS : 0;
+        return writer.write(app, changes, false, forgetBefore);
+    }
+
     /** Each begins a line of its own, even after one that a crash cut short. */
     private synchronized void keep(App app, List<TraitChange> changes) {
         try {
             if (waiting && Files.size(file) > MAX_BYTES) {
                 throw new Unavailable("Redis is down, and too many traits are waiting for it; send this again later");
             }
-            long now = RealTime.CLOCK.millis();
             StringBuilder lines = new StringBuilder();
             for (TraitChange change : changes) {
                 var line = new Waiting(
                         app.name(),
                         app.incarnation(),
-                        now,
+                        change.at(),
                         change.user().markedText(),
                         change.name(),
                         change.value(),
@@ -140,7 +163,7 @@ public final class TraitBacklog implements PendingWrites {
     }
 
     /** Makes the changes that are waiting, or fails. */
-    public synchronized void drain() {
+    private synchronized void drain() {
         if (!waiting) {
             return;
         }
@@ -179,15 +202,21 @@ public final class TraitBacklog implements PendingWrites {
             } catch (NotFound gone) {
                 return;
             }
-            Tombstones.Deletions deleted = tombstones.since(app, own.get(0).at());
+            Tombstones.Deletions deleted = tombstones.since(app, own.get(0).at() - Tombstones.MARGIN_MILLIS);
             writer.write(
                     app,
                     own.stream()
                             .filter(line -> line.incarnation().equals(app.incarnation())
                                     && !deleted.erased(UserId.ofMarkedText(line.user()), line.at()))
                             .map(line -> new TraitChange(
-                                    UserId.ofMarkedText(line.user()), line.name(), line.value(), line.once()))
-                            .toList());
+                                    UserId.ofMarkedText(line.user()),
+                                    line.name(),
+                                    line.value(),
+                                    line.once(),
+                                    line.at()))
+                            .toList(),
+                    true,
+                    0);
         });
     }
 }

@@ -1,7 +1,6 @@
 package io.rollcall.engine.traits.changes;
 
 import io.rollcall.engine.people.Links;
-import io.rollcall.engine.traits.CodeBatch;
 import io.rollcall.engine.traits.Trait;
 import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.engine.traits.TraitCodes;
@@ -28,8 +27,8 @@ import java.util.stream.Stream;
 /** Writes traits to Redis, for whoever an id is linked to. Every method blocks. */
 @Singleton
 public record TraitWriter(TraitCodes codes, TraitPages pages, Dictionary dictionary, Links links, RedisCalls calls) {
-    /** Makes some changes in their order, and gives the names of the traits that had no room for a value. */
-    Set<String> write(App app, List<TraitChange> changes) {
+    /** Makes some changes as {@link TraitPages#change} does, and names the traits that had no room for a value. */
+    Set<String> write(App app, List<TraitChange> changes, boolean held, long forgetBefore) {
         Runnable sameRedis = calls.failoverCheck();
         List<UserId> given = changes.stream().map(TraitChange::user).distinct().toList();
         Map<UserId, UserId> linked = links.usersOf(app, given);
@@ -47,7 +46,15 @@ public record TraitWriter(TraitCodes codes, TraitPages pages, Dictionary diction
                 .filter(change -> positions.containsKey(change.user()))
                 .collect(Collectors.groupingBy(TraitChange::name))
                 .forEach((name, own) -> {
-                    if (!write(app, name, own, positions)) {
+                    Set<String> values = own.stream()
+                            .flatMap(change -> Stream.ofNullable(change.value()))
+                            .collect(Collectors.toCollection(LinkedHashSet::new));
+                    Map<String, Trait.Code> admitted = withCodes(
+                            app,
+                            name,
+                            values,
+                            (trait, known) -> pages.change(trait, coded(own, known, positions), held, forgetBefore));
+                    if (admitted.size() < values.size()) {
                         full.add(name);
                     }
                 });
@@ -85,37 +92,15 @@ public record TraitWriter(TraitCodes codes, TraitPages pages, Dictionary diction
         }
     }
 
-    private boolean write(App app, String name, List<TraitChange> changes, Map<UserId, Position> positions) {
-        Set<String> values = changes.stream()
-                .flatMap(change -> Stream.ofNullable(change.value()))
-                .collect(Collectors.toCollection(LinkedHashSet::new));
-        return withCodes(app, name, values, (trait, admitted) -> write(trait, admitted, changes, positions))
-                        .size()
-                == values.size();
-    }
-
     /** A user whose value has no room loses the old one, which would be untrue. */
-    private void write(
-            Trait trait, Map<String, Trait.Code> admitted, List<TraitChange> changes, Map<UserId, Position> positions) {
-        Map<Position, Integer> always = new HashMap<>();
-        Map<Position, Integer> once = new HashMap<>();
-        for (TraitChange change : changes) {
-            Position user = Objects.requireNonNull(positions.get(change.user()));
-            Trait.Code code = change.value() == null ? null : admitted.get(change.value());
-            if (!change.once()) {
-                always.put(user, code == null ? 0 : code.number());
-                once.remove(user);
-            } else if (code != null) {
-                once.putIfAbsent(user, code.number());
-            }
-        }
-        pages.write(trait, batchOf(always), false);
-        pages.write(trait, batchOf(once), true);
-    }
-
-    private static CodeBatch batchOf(Map<Position, Integer> codes) {
-        CodeBatch batch = new CodeBatch();
-        codes.forEach(batch::add);
-        return batch;
+    private static List<TraitPages.Change> coded(
+            List<TraitChange> changes, Map<String, Trait.Code> admitted, Map<UserId, Position> positions) {
+        return changes.stream()
+                .map(change -> {
+                    Position user = Objects.requireNonNull(positions.get(change.user()));
+                    Trait.Code code = change.value() == null ? null : admitted.get(change.value());
+                    return new TraitPages.Change(user, code == null ? 0 : code.number(), change.once(), change.at());
+                })
+                .toList();
     }
 }

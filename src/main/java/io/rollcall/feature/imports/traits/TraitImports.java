@@ -68,7 +68,7 @@ public final class TraitImports {
     }
 
     private void write(App app, List<ColumnValues> columns, TraitRows rows) throws IOException {
-        backlog.drain();
+        backlog.requireNone(app);
         Runnable sameRedis = calls.failoverCheck();
         List<Target> targets = IntStream.range(0, columns.size())
                 .filter(n ->
