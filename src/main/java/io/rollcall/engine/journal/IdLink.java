@@ -11,9 +11,9 @@ import io.rollcall.platform.ids.UserId;
 public record IdLink(UserId from, UserId user, Reach reach) {
     /** What a link does if its anonymous id was only ever counted as a user's, as a server's SDK may have had it. */
     public enum Reach {
-        /** It links the anonymous id alone: for an event that has both ids, and for any SDK with an ingest key. */
+        /** It links the anonymous id alone, as for an event that has both ids. */
         VISITOR,
-        /** It is refused, which tells a caller with an ingest key that nothing was merged. */
+        /** It is refused. This is the reach of an ingest key. */
         UNLESS_USER,
         /** It merges that user too. This takes a write key. */
         OR_USER

@@ -8,6 +8,7 @@ import io.rollcall.engine.query.DayReader;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.ids.Dictionary;
+import io.rollcall.platform.ids.PackedIds;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.time.Days;
@@ -62,7 +63,10 @@ public record Persons(Links links, Dictionary dictionary, DayIndexes indexes, Da
         Set<UserId> seenAnonymous = find(
                         app, known.stream().<UserId>map(UserId.Anonymous::new).toList())
                 .keySet();
-        asUsers.keySet().removeIf(id -> !seenAnonymous.contains(new UserId.Anonymous(id)));
+        // User 17 and visitor 17 are two people, but a UUID is one person's: an earlier release stored visitors as
+        // users.
+        asUsers.keySet()
+                .removeIf(id -> !seenAnonymous.contains(new UserId.Anonymous(id)) || PackedIds.isUuid(id.text()));
         Set<UserId> seenAsBoth = active(app, asUsers);
         Function<IdLink, List<IdLink>> outcome = link -> {
             IdLink plain = new IdLink(link.from(), link.user());

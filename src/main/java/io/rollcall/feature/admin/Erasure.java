@@ -3,6 +3,8 @@ package io.rollcall.feature.admin;
 import io.quarkus.arc.All;
 import io.rollcall.engine.archive.DayUpgrade;
 import io.rollcall.engine.days.Leases;
+import io.rollcall.engine.deletion.ErasedUser;
+import io.rollcall.engine.deletion.ErasureLog;
 import io.rollcall.engine.deletion.LinkRemovals;
 import io.rollcall.engine.deletion.RestoredErasure;
 import io.rollcall.engine.deletion.Tombstones;
@@ -22,50 +24,29 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows all that an app stores about one person, under any of their ids, or removes it. */
 @Singleton
-final class Erasure {
-    private final Tombstones tombstones;
-    private final Dictionary dictionary;
-    private final DayUpgrade upgrade;
-    private final Revisions revisions;
-    private final Bans bans;
-    private final Persons persons;
-    private final LinkRemovals links;
-    private final MergeBacklog merges;
-    private final Leases leases;
-    private final List<Erasable> holders;
-
-    Erasure(
-            Tombstones tombstones,
-            Dictionary dictionary,
-            DayUpgrade upgrade,
-            Revisions revisions,
-            Bans bans,
-            Persons persons,
-            LinkRemovals links,
-            MergeBacklog merges,
-            Leases leases,
-            @All List<Erasable> holders) {
-        this.upgrade = upgrade;
-        this.revisions = revisions;
-        this.tombstones = tombstones;
-        this.dictionary = dictionary;
-        this.bans = bans;
-        this.persons = persons;
-        this.links = links;
-        this.merges = merges;
-        this.leases = leases;
-        this.holders = holders;
-    }
-
+record Erasure(
+        Tombstones tombstones,
+        Dictionary dictionary,
+        DayUpgrade upgrade,
+        Revisions revisions,
+        Bans bans,
+        Persons persons,
+        LinkRemovals links,
+        LateWrites lateWrites,
+        MergeBacklog merges,
+        Leases leases,
+        @All List<Erasable> holders) {
     /** Blocks. It takes either kind of id. Of what the person has none, nothing is said. */
     Map<String, @Nullable Object> describe(App app, UserId id) {
-        Person person = persons.of(app, id);
+        Person person = meant(app, id);
         Map<String, @Nullable Object> held = new TreeMap<>(heldOn(app, person.user()));
         Map<String, Object> others = new TreeMap<>();
         idsOf(person, id).stream()
@@ -83,7 +64,7 @@ final class Erasure {
     /** Blocks, and says whether the person had a ban. It takes either kind of id, and can be repeated after a failure. */
     boolean erase(App app, UserId id, boolean keepBan) {
         try (Leases.Lease merging = leases.await(MergeBacklog.lease(app))) {
-            Person person = persons.of(app, id);
+            Person person = meant(app, id);
             List<UserId> ids = idsOf(person, id);
             ids.forEach(each -> tombstones.forUser(app, each, position(app, each), keepBan));
             boolean settled = merges.state(app).isSettled();
@@ -110,6 +91,31 @@ final class Erasure {
         remove(erased.draft(), erased.user(), erased.keepBan());
     }
 
+    /**
+     * Anyone with an ingest key can link an anonymous id that is spelled like a user's to someone else. So an id means its
+     * user while the app holds anything on them, and also once they are erased, since the request may be repeated.
+     */
+    private Person meant(App app, UserId id) {
+        Person person = persons.of(app, id);
+        if (id instanceof UserId.Anonymous
+                || person.user().equals(id)
+                || person.linked().contains(id)) {
+            return person;
+        }
+        List<ErasedUser> erased =
+                tombstones.erasures(app, 0).stream().map(ErasureLog.Line::user).toList();
+        Set<String> digests = erased.stream().map(ErasedUser::digest).collect(Collectors.toSet());
+        String digest = ErasedUser.digestOf(id);
+        boolean wasUser = erased.stream()
+                .anyMatch(user -> user.position() != null && user.digest().equals(digest));
+        // Erasing a visitor leaves a note for the direct id of that spelling too.
+        boolean wasVisitor =
+                digests.contains(ErasedUser.digestOf(new UserId.Anonymous(id))) && id instanceof UserId.Numeric;
+        boolean begun = digests.contains(ErasedUser.digestOf(person.user()));
+        boolean held = position(app, id) != null && !heldOn(app, id).isEmpty();
+        return held || (wasUser && !wasVisitor && !begun) ? new Person(id, List.of()) : person;
+    }
+
     /** The id goes last: until then it leads to the user's bits. */
     private boolean remove(App app, UserId user, boolean keepBan, boolean emptied) {
         upgrade.finish(app);
@@ -120,6 +126,10 @@ final class Erasure {
             links.removeLinkOf(app, user);
             if (position != null) {
                 dictionary.forget(app, user, position).await().indefinitely();
+                // A direct id keeps its position, so a late event there is simply a new user's.
+                if (!emptied && !Position.isDirect(position.segment())) {
+                    lateWrites.sweep(app, position);
+                }
             }
             return !(user instanceof UserId.Anonymous) && (keepBan ? bans.keep(app, user) : bans.lift(app, user));
         }

@@ -27,6 +27,8 @@ public final class ErasureResource {
     /** What became of an erased user's ban. */
     public record ErasedBan(boolean banLifted, boolean banKept) {}
 
+    private static final String ANONYMOUS = "If true, the id is an anonymous one, even if a user has the same.";
+
     private final Apps apps;
     private final Erasure erasure;
     private final QueryExecutor queries;
@@ -41,8 +43,11 @@ public final class ErasureResource {
     @Path("users/{user}")
     @RolesAllowed(Role.READ)
     @Operation(summary = "All that the app holds on one user")
-    public Uni<Map<String, @Nullable Object>> describeUser(@RestPath String app, @RestPath String user) {
-        UserId id = UserId.parse(user);
+    public Uni<Map<String, @Nullable Object>> describeUser(
+            @RestPath String app,
+            @RestPath String user,
+            @Parameter(description = ANONYMOUS) @RestQuery @Nullable String anonymous) {
+        UserId id = idOf(user, anonymous);
         return queries.run(() -> erasure.describe(apps.get(app), id));
     }
 
@@ -56,10 +61,15 @@ public final class ErasureResource {
             @RestPath String app,
             @RestPath String user,
             @Parameter(description = "If true, a user who is on the blacklist stays on it.") @RestQuery @Nullable
-                    String keepBan) {
+                    String keepBan,
+            @Parameter(description = ANONYMOUS) @RestQuery @Nullable String anonymous) {
         boolean keep = Params.bool("keepBan", keepBan);
-        return erasure.erase(apps.get(app), UserId.parse(user), keep)
+        return erasure.erase(apps.get(app), idOf(user, anonymous), keep)
                 ? RestResponse.ok(new ErasedBan(!keep, keep))
                 : RestResponse.noContent();
+    }
+
+    private static UserId idOf(String text, @Nullable String anonymous) {
+        return Params.bool("anonymous", anonymous) ? UserId.anonymous(text) : UserId.parse(text);
     }
 }

@@ -94,19 +94,20 @@ record PostedLinks(Intake intake, Links links) {
         return users.getOrDefault(link.user(), link.user()).equals(users.get(link.from()));
     }
 
-    /** It names no other id, since the key may be a public one. */
+    /** An ingest key may be a public one, so it gets the same reason whatever the app knows of the ids. */
     private String reason(App app, IdLink link, Map<UserId, UserId> users) {
         String id = quote(link.from().text());
-        if (users.containsKey(link.from())) {
+        if (link.reach() != IdLink.Reach.OR_USER) {
+            return "an ingest key links only an id that is no user's and has no link, and only up to %d to one user"
+                    .formatted(Links.MAX_A_USER);
+        } else if (users.containsKey(link.from())) {
             return "%s is linked to another user, and the first link stays".formatted(id);
         } else if (links.idsOf(app, users.getOrDefault(link.user(), link.user()))
                         .size()
                 >= Links.MAX_A_USER) {
             return "the user has %d links, which is the most".formatted(Links.MAX_A_USER);
         }
-        return link.reach() == IdLink.Reach.OR_USER
-                ? "%s is a user with links of their own, and so is never merged into another".formatted(id)
-                : "%s was counted as a user, and only a write key may merge two users".formatted(id);
+        return "%s is a user with links of their own, and so is never merged into another".formatted(id);
     }
 
     private static IdLink read(JsonParser json, IdLink.Reach reach) throws IOException {

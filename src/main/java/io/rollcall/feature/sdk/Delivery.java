@@ -40,7 +40,7 @@ final class Delivery implements EventSource {
     Delivery(SenderKeys.Sender sender, SdkFormat format, SdkPayload payload, Combinations combinations, Instant now) {
         this.format = format;
         app = sender.app();
-        aliasReach = sender.mayWrite() ? IdLink.Reach.OR_USER : IdLink.Reach.VISITOR;
+        aliasReach = sender.mayWrite() ? IdLink.Reach.OR_USER : IdLink.Reach.UNLESS_USER;
         made = new SdkEvents(app, format, payload.top(), combinations, now, this::warn);
         messages = payload.messages();
     }

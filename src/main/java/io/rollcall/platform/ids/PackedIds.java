@@ -56,7 +56,7 @@ public final class PackedIds {
         };
     }
 
-    static boolean isUuid(String text) {
+    public static boolean isUuid(String text) {
         if (text.length() != 36) {
             return false;
         }

@@ -22,6 +22,9 @@ import java.nio.file.NoSuchFileException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
@@ -69,6 +72,42 @@ class ErasureTest {
                             .filter(file -> !file.contains("journal"))
                             .toList());
         }
+    }
+
+    @Test
+    void eventsThatRaceWithAnErasureLeaveNobodyWithoutAnId() {
+        var app = TestApp.create();
+        var day = LocalDate.parse("2025-05-01");
+        app.record("racer", day, "buy");
+
+        var erasures = CompletableFuture.runAsync(() -> IntStream.range(0, 5).forEach(n -> app.delete("users/racer")));
+        while (!erasures.isDone()) {
+            app.record("racer", day, "buy");
+        }
+        erasures.join();
+        assertEquals(204, app.delete("users/racer").statusCode());
+
+        assertEquals(0, app.count("dau?date=" + day));
+    }
+
+    @Test
+    void idThatIsSpelledLikeAUsersLeadsNoErasureToAnotherPerson() {
+        var app = TestApp.create();
+        var day = LocalDate.parse("2025-05-01");
+        List.of("ada", "17", "bob").forEach(user -> app.record(user, day));
+        ok(app.put("flags/member/users/18"));
+        var ids = List.of("ada", "17", "18");
+        ids.forEach(id -> ok(app.post("events", Map.of("user", "bob", "anonymousId", id, "time", day.toString()))));
+
+        for (int again = 0; again < 2; again++) {
+            ids.forEach(id -> assertEquals(204, app.delete("users/" + id).statusCode()));
+        }
+        assertEquals(1, app.count("dau?date=" + day));
+        assertEquals(0, app.count("flags/member"));
+
+        assertEquals("bob", ok(app.get("users/17?anonymous=true")).path("user"));
+        assertEquals(204, app.delete("users/17?anonymous=true").statusCode());
+        assertEquals(0, app.count("dau?date=" + day));
     }
 
     @Test

@@ -63,6 +63,21 @@ class ImportHistoryTest {
     }
 
     @Test
+    void userWhoIsErasedDuringAnImportIsNotLeftWithoutAnId() throws IOException {
+        ok(app.put("", "{\"directIds\": {\"from\": 900000, \"to\": 900001}}"));
+        try (var upload = open()) {
+            awaitProgress(app);
+            assertEquals(204, app.delete("users/5").statusCode());
+            upload.finish();
+            assertEquals(200, upload.status());
+        }
+
+        assertEquals(204, app.delete("users/5").statusCode());
+
+        await().untilAsserted(() -> assertEquals(List.of(29_999), dau(app, 4)));
+    }
+
+    @Test
     void undoLeavesWhatWasThereBefore() {
         app.record("ada", LocalDate.of(2026, 3, 4), "buy");
         String id = ok(send(app, FILE, "")).path("id");
