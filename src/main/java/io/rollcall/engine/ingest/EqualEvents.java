@@ -1,13 +1,16 @@
 package io.rollcall.engine.ingest;
 
 import io.rollcall.engine.journal.Event;
+import io.rollcall.engine.journal.IdLink;
 import io.rollcall.engine.kept.blocks.LongIntMap;
 import io.rollcall.engine.model.EventIds;
 import io.rollcall.platform.ids.PackedIds;
 import io.rollcall.platform.ids.UserId;
 import io.rollcall.platform.time.AppCalendar;
 import io.rollcall.platform.time.Moment;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /**
@@ -22,16 +25,18 @@ final class EqualEvents {
         this.calendar = calendar;
     }
 
-    /** Changes the list, and returns it. */
-    List<Event> number(List<Event> events) {
-        events.replaceAll(event -> event.isKeepable() && event.id() == EventIds.NONE ? number(event) : event);
+    /** Changes the list, and returns it. A visitor's events go with those of the user whom a link is about to give them. */
+    List<Event> number(List<Event> events, List<IdLink> links) {
+        Map<UserId, UserId> users = new HashMap<>();
+        links.forEach(link -> users.putIfAbsent(link.from(), link.user()));
+        events.replaceAll(event -> event.isKeepable() && event.id() == EventIds.NONE
+                ? number(event, users.getOrDefault(event.user(), event.user()))
+                : event);
         return events;
     }
 
-    private Event number(Event event) {
-        long hash = event.user() instanceof UserId.Numeric id
-                ? id.value()
-                : MurmurHash3.hash128x64(PackedIds.pack(event.user()))[0];
+    private Event number(Event event, UserId user) {
+        long hash = user instanceof UserId.Numeric id ? id.value() : MurmurHash3.hash128x64(PackedIds.pack(user))[0];
         long millis = calendar.instantOf(event.moment()).toEpochMilli();
         hash = LongIntMap.mix(hash) + (event.moment() instanceof Moment.Day ? 2 * millis + 1 : 2 * millis);
         hash = LongIntMap.mix(LongIntMap.mix(hash) + event.amount())

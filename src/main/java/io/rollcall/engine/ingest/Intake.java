@@ -123,8 +123,8 @@ public final class Intake {
                     doubtful.add(event.combination());
                 }
             }
-            Supplier<Uni<Durability>> numbered =
-                    () -> recorder.record(app, new Linker.Readied(equal.number(chunk), batch.links(), batch.unready()));
+            Supplier<Uni<Durability>> numbered = () -> recorder.record(
+                    app, new Linker.Readied(equal.number(chunk, batch.links()), batch.links(), batch.unready()));
             return doubtful.isEmpty()
                     ? numbered.get()
                     : admit(doubtful).invoke(stored -> fit(chunk, stored)).chain(numbered::get);

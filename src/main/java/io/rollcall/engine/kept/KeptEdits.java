@@ -110,8 +110,9 @@ public final class KeptEdits {
             removal.finish(rewrite::add);
             freed.finish();
             rewrite.replace(blocks, Outcome.REMOVED);
-            claim(id, StoredBlock::hasIds, Copy::claims);
         }
+        // Even with no tag left: an earlier try may have failed just here.
+        claim(id, StoredBlock::hasIds, Copy::claims);
     }
 
     /** Lets the events count whose ids were held by others, if those have been removed. */

@@ -110,13 +110,17 @@ final class ListCaches {
                         key -> new ListCache(app, stored, repairs, new SavedLists(directory.resolve(key)), clock));
     }
 
-    /** Refuses entries that every instance's heap would have no room for. */
-    void checkRoom(long moreBytes) {
-        long used = caches.values().stream()
+    long bytes() {
+        return caches.values().stream()
                 .map(ListCache::lists)
                 .filter(Objects::nonNull)
                 .mapToLong(Lists::bytes)
                 .sum();
+    }
+
+    /** Refuses entries that every instance's heap would have no room for. */
+    void checkRoom(long moreBytes) {
+        long used = bytes();
         long limit = settings.memory().asLongValue();
         if (moreBytes > 0 && used + moreBytes > limit) {
             throw new TooLarge(("the lists take %d bytes of memory, and %d more would pass the limit of %d; remove some"

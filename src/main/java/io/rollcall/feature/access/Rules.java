@@ -153,6 +153,11 @@ record Rules(Apps apps, StoredLists stored, ListCaches caches, ListedUsers liste
     }
 
     @Override
+    public long bytes() {
+        return caches.bytes();
+    }
+
+    @Override
     public boolean lift(App app, UserId user) {
         return forget(app, ListName.BLACKLIST, user);
     }

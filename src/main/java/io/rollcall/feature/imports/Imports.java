@@ -20,6 +20,7 @@ import io.rollcall.platform.files.Upload;
 import io.rollcall.platform.files.bytes.SizeLimits;
 import io.rollcall.platform.files.bytes.TextFile;
 import io.rollcall.platform.files.table.ImportWarnings;
+import io.rollcall.platform.ids.Bans;
 import io.rollcall.platform.time.Moment;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -49,6 +50,7 @@ final class Imports {
     private final ImportedVisitors importedVisitors;
     private final Vocabulary vocabulary;
     private final Limits limits;
+    private final Bans lists;
     private final Clock clock;
     private final int concurrency;
     private final Semaphore turns;
@@ -60,7 +62,9 @@ final class Imports {
             Vocabulary vocabulary,
             Limits limits,
             ImportSettings settings,
+            Bans lists,
             Clock clock) {
+        this.lists = lists;
         this.running = running;
         this.loaders = loaders;
         this.importedVisitors = importedVisitors;
@@ -138,23 +142,24 @@ final class Imports {
     }
 
     <T> T inTurn(Job<T> job) {
-        if (!takeTurn()) {
-            throw new Busy(
-                    "%d imports are running, which is the limit (rollcall.imports.concurrency); send it again shortly"
-                            .formatted(concurrency));
+        // Large lists leave room for only one import.
+        int taken = lists.bytes() > Runtime.getRuntime().maxMemory() / 8 ? concurrency : 1;
+        if (!takeTurn(taken)) {
+            throw new Busy("there is room for %d imports at once (rollcall.imports.concurrency); send it again shortly"
+                    .formatted(concurrency / taken));
         }
         try {
             return job.run();
         } catch (IOException e) {
             throw TextFile.damaged(e);
         } finally {
-            turns.release();
+            turns.release(taken);
         }
     }
 
-    private boolean takeTurn() {
+    private boolean takeTurn(int taken) {
         try {
-            return turns.getQueueLength() < MAX_WAITING && turns.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);
+            return turns.getQueueLength() < MAX_WAITING && turns.tryAcquire(taken, WAIT_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;

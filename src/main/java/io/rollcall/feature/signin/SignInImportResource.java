@@ -2,6 +2,7 @@ package io.rollcall.feature.signin;
 
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.http.auth.Role;
+import io.rollcall.platform.http.body.JsonFile;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -27,7 +28,7 @@ public final class SignInImportResource {
     @RolesAllowed(Role.ADMIN)
     @Operation(summary = "Add users' past sign-ins, whatever makeUpDays is")
     @RequestBody(content = @Content(example = "[{\"user\": \"42\", \"days\": [\"2026-01-30\", \"2026-01-31\"]}]"))
-    public SignInImports.Imported load(@RestPath String app, List<SignInImports.Entry> entries) {
+    public SignInImports.Imported load(@RestPath String app, @JsonFile List<SignInImports.Entry> entries) {
         return imports.load(apps.get(app), entries);
     }
 }

@@ -9,6 +9,7 @@ import io.rollcall.engine.write.Loaders;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.errors.BadInput;
 import io.rollcall.platform.files.times.DateOrder;
+import io.rollcall.platform.files.times.DayFinder;
 import io.rollcall.platform.files.times.TimeScanner;
 import io.rollcall.platform.ids.Address;
 import io.rollcall.platform.ids.Dictionary;
@@ -28,6 +29,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.commons.collections4.ListUtils;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -55,10 +57,11 @@ record SignInImports(RedisCalls calls, Loaders loaders, Dictionary dictionary, C
         // A user who lives east of the app may have signed in for its tomorrow.
         LocalDate latest = app.today(clock).plusDays(1);
         TimeScanner dates = new TimeScanner(provenOrder(entries));
+        DayFinder finder = new DayFinder(app.calendar(), app.calendar().zone(), clock);
         List<Checked> users = new ArrayList<>();
         for (Entry entry : entries) {
             try {
-                users.add(check(entry, dates, latest));
+                users.add(check(entry, day -> dayOf(day, dates, finder), latest));
             } catch (BadInput e) {
                 throw new BadInput("entry %d: %s".formatted(users.size() + 1, e.detail()));
             }
@@ -93,25 +96,27 @@ record SignInImports(RedisCalls calls, Loaders loaders, Dictionary dictionary, C
         return proven.size() == 1 ? proven.iterator().next() : null;
     }
 
-    /** A time is refused: the day that it was signed for depends on the user's zone. */
-    private static LocalDate dayOf(String text, TimeScanner dates) {
-        return switch (dates.scan(text.strip())) {
+    /** A time counts on the app's day, as that of a sign-in with no {@code timeZone} does. */
+    private static LocalDate dayOf(String text, TimeScanner dates, DayFinder finder) {
+        TimeScanner.Kind kind = dates.scan(text.strip());
+        return switch (kind) {
             case DATE -> Times.inRange("day", text, LocalDate.ofEpochDay(dates.value()));
             case AMBIGUOUS ->
                 throw new BadInput("day %s may have its day or its month first; write the days like 2026-12-25"
                         .formatted(quote(text)));
-            default -> throw new BadInput("day %s is not a date; write it like 2026-12-25".formatted(quote(text)));
+            case LOCAL, INSTANT, EPOCH -> finder.dayOf(kind, dates.value());
+            case INVALID -> throw new BadInput("day %s is not a date; write it like 2026-12-25".formatted(quote(text)));
         };
     }
 
-    private static Checked check(Entry entry, TimeScanner dates, LocalDate latest) {
+    private static Checked check(Entry entry, Function<String, LocalDate> dayOf, LocalDate latest) {
         String user = entry.user();
         List<String> given = entry.days();
         if (user == null || given == null) {
             throw new BadInput("%s is missing; write it like {\"user\": \"42\", \"days\": [\"2026-01-30\"]}"
                     .formatted(user == null ? "user" : "days"));
         }
-        List<LocalDate> days = given.stream().map(day -> dayOf(day, dates)).toList();
+        List<LocalDate> days = given.stream().map(dayOf).toList();
         for (LocalDate day : days) {
             if (day.isAfter(latest)) {
                 throw new BadInput("day %s is in the future; use none after %s".formatted(day, latest));

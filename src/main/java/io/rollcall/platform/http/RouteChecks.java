@@ -128,7 +128,7 @@ public final class RouteChecks implements DynamicFeature {
         String app = context.getPathParameter("app", false);
         String list = context.getPathParameter("list", false);
         String route = list == null ? template : template.replaceFirst("\\{list[^}]*}", App.escape(list));
-        context.registerCompletionCallback(failure -> log.note(route, app, context.getContext()));
+        context.registerCompletionCallback(failure -> log.note(route, app, context.getContext(), failure != null));
     }
 
     private static void checkUrl(RoutingContext routing, QueryParameters parameters) {

@@ -13,4 +13,7 @@ public interface Bans {
 
     /** Leaves a user who has been erased on the blacklist, and says whether they are on it. Blocks. */
     boolean keep(App app, UserId user);
+
+    /** The heap that all apps' lists take. */
+    long bytes();
 }

@@ -104,9 +104,14 @@ export function historyCard(app, undone, closed) {
  * @param {string} app
  * @param {Import} target
  */
-function askToUndo(app, target) {
+async function askToUndo(app, target) {
+  // If this fails, so will the undo, and the dialog then says why.
+  const {movedUsers = 0} = await send('DELETE', route(app, ['imports', target.id], {dryRun: 'true'}))
+    .then((answer) => answer.json())
+    .catch(() => ({}));
+  const moved = movedUsers > 0 ? ` So does the activity that its links moved to ${counted(movedUsers, 'user')}.` : '';
   const rows = target.state === 'done' ? `${counted(target.accepted, 'row')} of ${daysOf(target) || 'no day'}` : 'rows';
-  const text = `This takes out its ${rows}. Whatever an event or another import has also recorded stays.`;
+  const text = `This takes out its ${rows}. Whatever an event or another import has also recorded stays.${moved}`;
   return prompt({title: `Undo ${target.name ?? 'this import'}?`, text, action: 'Undo', fields: []}, () =>
     send('DELETE', route(app, ['imports', target.id])).then(refresh),
   );

@@ -50,6 +50,34 @@ class IdentifyTest {
     }
 
     @Test
+    void equalEventsOfAVisitorAndTheirUserInOneRequestBothCount() {
+        var events = """
+                [{"anonymousId": "v", "event": "view", "time": "2026-03-02"},
+                 {"user": "ada", "anonymousId": "v", "event": "view", "time": "2026-03-02"}]""";
+
+        for (int sent = 0; sent < 2; sent++) {
+            ok(app.post("events", events));
+
+            assertEquals(
+                    2,
+                    Settled.answer(() -> app.get("totals?from=2026-03-02"))
+                            .required("events")
+                            .asInt());
+        }
+    }
+
+    @Test
+    void writeKeyMergesAVisitorWhoWasStoredAsAUserAndHasReturned() {
+        var uuid = "de305d54-75b4-431b-adb2-eb6b9e546014";
+        app.record(uuid, today.minusDays(2));
+        visit(uuid, 0, "open");
+
+        identify("ada", uuid).body("linked", is(1));
+
+        assertEquals(List.of("ada"), members("{\"active\": {\"from\": \"-2d\"}}"));
+    }
+
+    @Test
     void eventWithBothIdsCountsForTheUserAndLinks() {
         visit("v", 0, "open");
         ok(app.post("events", Map.of("user", 7, "anonymousId", "v", "event", "signup")));

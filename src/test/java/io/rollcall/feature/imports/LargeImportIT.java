@@ -1,5 +1,6 @@
 package io.rollcall.feature.imports;
 
+import static io.rollcall.testing.TestApp.assertProblem;
 import static io.rollcall.testing.TestApp.ok;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
@@ -17,6 +18,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipOutputStream;
@@ -63,6 +66,23 @@ class LargeImportIT {
         assertEquals(ROWS, JsonPath.from(upload.getInputStream()).getInt("accepted"));
         assertEquals(ROWS / 4, app.count("dau?date=2024-03-04"));
         assertEquals(ROWS, app.count("wau?date=2024-03-04"));
+    }
+
+    @Test
+    void largeListsLeaveRoomForOnlyOneImport() throws IOException {
+        try (var small = new Service().flags("-Xmx128m").start()) {
+            var app = TestApp.create(small);
+            var feed = IntStream.range(0, 600_000).mapToObj(n -> "2001:db8:%x:%x::1\n".formatted(n >> 16, n & 0xffff));
+            ok(app.request().body(feed.collect(Collectors.joining())).put("blacklist/feeds/large"));
+
+            try (var first = new OpenUpload(small.uri("/"), app).sendUsers(30_000)) {
+                ImportHistoryTest.awaitProgress(app);
+
+                assertProblem(app.request().body("user,time\n1,2026-03-04\n").post("imports"), 429, "room for 1");
+                first.finish();
+                assertEquals(200, first.status());
+            }
+        }
     }
 
     /** Every note is a shared string of its own, and together they would fill the heap. */

@@ -58,6 +58,22 @@ class SignInStorageTest {
     }
 
     @Test
+    void importReadsTimesAndWhatPeopleAddToJson() {
+        var app = TestApp.create("{\"timeZone\": \"Asia/Tokyo\"}");
+
+        ok(app.post("sign-in-imports", """
+                ```json
+                // From the old game
+                [{"user": 1, "days": ["2020-04-03 00:00:00", "2020-04-04T20:00:00Z",],},]
+                ```
+                """));
+
+        assertEquals(
+                List.of("2020-04-03", "2020-04-05"),
+                ok(app.get("sign-ins/1?month=2020-04")).path("days"));
+    }
+
+    @Test
     void importReadsDatesAsAFileMaySpellThem() {
         var app = TestApp.create();
 

@@ -10,6 +10,7 @@ import static org.hamcrest.Matchers.matchesPattern;
 import static org.hamcrest.Matchers.not;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.restassured.response.Response;
@@ -24,6 +25,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.RandomStringUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -82,7 +84,11 @@ class KeysIT {
         var rows = Route.documented().stream().collect(Collectors.toMap(Route::toString, Route::role));
         var published = Route.all(service.request()).stream()
                 .map(route -> new Route(route.method(), route.path(), rows.getOrDefault(route.toString(), "")));
-        return Stream.concat(published, Stream.of(new Route("GET", "/v1/peer/sample-2", Role.PEER)));
+        return Stream.concat(
+                published,
+                Stream.of(
+                        new Route("GET", "/v1/peer/sample-2", Role.PEER),
+                        new Route("POST", "/v1/peer/started", Role.PEER)));
     }
 
     @ParameterizedTest
@@ -179,6 +185,13 @@ class KeysIT {
                                 .post("/v1/apps/people/query/members"))
                         .path("users"),
                 containsInAnyOrder("ada", "cy")));
+        assertNull(ok(with("secret-read").get("/v1/apps/people/users/ada?anonymous=true"))
+                .path("user"));
+        var refusals = ok(with("secret-ingest")
+                .body("[{\"user\": 1, \"anonymousId\": \"ada\"}, {\"user\": 1, \"anonymousId\": \"bob\"}]")
+                .post("/v1/apps/people/identify"));
+        assertEquals(2, refusals.<Integer>path("refused"));
+        assertEquals(refusals.<String>path("errors[0].detail"), refusals.path("errors[1].detail"));
     }
 
     /** Whoever has no key gets a budget of their own, which these fill many times over. */
@@ -234,6 +247,26 @@ class KeysIT {
                         .map(line -> line.substring(line.indexOf("role=")))
                         .toList()));
         assertThat(service.log(), not(containsString("mallory")));
+    }
+
+    @Test
+    void auditLogTellsOfABackupThatWasCutOff() throws IOException {
+        with("secret-admin").body("{}").put("/v1/apps/cut");
+        // More than the sockets' buffers take.
+        ok(with("secret-write")
+                .body(Stream.generate(() -> "{\"user\": \"%s\"}\n"
+                                .formatted(RandomStringUtils.insecure().nextAlphanumeric(250)))
+                        .limit(30_000)
+                        .collect(Collectors.joining()))
+                .post("/v1/apps/cut/events"));
+
+        try (var unread =
+                new OpenRequest(service.port(), "GET /v1/apps/cut/backup", "Authorization: Bearer secret-backup")) {
+            assertEquals(200, unread.status());
+        }
+
+        await().untilAsserted(() -> assertThat(
+                service.log(), containsString(line("backup", "cut", "GET /v1/apps/{app}/backup", "cut-off"))));
     }
 
     private static String line(String role, String app, String route, String status) {

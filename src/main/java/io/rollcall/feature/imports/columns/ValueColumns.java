@@ -23,7 +23,7 @@ public final class ValueColumns {
     static final List<String> NAMES =
             Stream.of(IDS, AMOUNTS, List.of(Tag.CURRENCY)).flatMap(List::stream).toList();
 
-    private static final Predicate<String> CODE = Pattern.compile("[A-Z]{3}").asMatchPredicate();
+    private static final Predicate<String> CODE = Pattern.compile("[A-Za-z]{3}").asMatchPredicate();
 
     /** Of the first rows that differ, so many must differ in their ids. */
     private static final double MIN_SHARE_OF_DIFFERENT_IDS = 0.9;
@@ -45,7 +45,9 @@ public final class ValueColumns {
         String amount = asked.amount();
         amounts = amount != null ? namedAmounts(amount, export) : unaided ? usualAmounts(export) : List.of();
         String code = asked.currency();
-        oneCurrency = code != null && CODE.test(code) && finder.indexOf(code) == NO_COLUMN ? code : null;
+        oneCurrency = code != null && CODE.test(code) && finder.indexOf(code) == NO_COLUMN
+                ? code.toUpperCase(Locale.ROOT)
+                : null;
         currency = oneCurrency != null ? NO_COLUMN : finder.optional("currency", code, () -> usualCurrency(export));
     }
 

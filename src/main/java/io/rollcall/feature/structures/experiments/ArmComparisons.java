@@ -131,7 +131,7 @@ record ArmComparisons(
                 days.first(),
                 days.last(),
                 goals.partial(app.today(clock)).test(days),
-                table.doubts.stream().allMatch(ArmTable.Doubt.AMOUNT::equals) && watch.exact(),
+                table.doubts.isEmpty() && watch.exact(),
                 table.doubts.stream().map(doubt -> doubt.warning).toList());
     }
 

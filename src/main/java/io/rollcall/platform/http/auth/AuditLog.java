@@ -20,20 +20,22 @@ public record AuditLog(Keys keys) {
     private static final Pattern DRY_RUN = Pattern.compile("(^|&)dryRun(=(?i:true|1)?)?(&|$)");
 
     /** For a request that has ended. One with no known key is left out, or anyone could fill the log. */
-    public void note(String route, @Nullable String app, RoutingContext context) {
+    public void note(String route, @Nullable String app, RoutingContext context, boolean failed) {
         HttpServerRequest request = context.request();
         Key key = keys.shownBy(request);
         if (key == null && !keys.none()) {
             return;
         }
+        // A download has sent its 200 long before it fails.
+        int status = context.response().getStatusCode();
         LOG.infof(
-                "role=%s key=%s app=%s route=\"%s %s\" status=%d%s",
+                "role=%s key=%s app=%s route=\"%s %s\" status=%s%s",
                 key == null ? Role.ADMIN : key.forPath(context.normalizedPath()).strongest(),
                 key == null ? "none" : key.fingerprint(),
                 app == null ? "-" : App.escape(app),
                 request.method(),
                 route,
-                context.response().getStatusCode(),
+                failed && status < 300 ? "cut-off" : status,
                 isDryRun(request) ? " dryRun=true" : "");
     }
 

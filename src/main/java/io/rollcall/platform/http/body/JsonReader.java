@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts {@link StrictJson} in the place of Quarkus's lenient reader. */
@@ -35,6 +36,8 @@ public final class JsonReader implements MessageBodyReader<Object> {
             MultivaluedMap<String, String> headers,
             InputStream body)
             throws IOException {
-        return json.read(body, generic);
+        return Stream.of(annotations).anyMatch(JsonFile.class::isInstance)
+                ? json.readFile(body, generic)
+                : json.read(body, generic);
     }
 }

@@ -1,5 +1,6 @@
 package io.rollcall.platform.http.body;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
@@ -9,8 +10,10 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.type.LogicalType;
@@ -23,12 +26,15 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Type;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a caller's JSON with no guessing. It has its own mapper, so that stored formats stay free to gain fields. */
 @ApplicationScoped
 public class StrictJson {
     public static final int LEVELS = 256;
+
+    private static final Pattern FENCE = Pattern.compile("(?md)^```\\w*+");
 
     private final ObjectMapper mapper;
 
@@ -68,10 +74,29 @@ public class StrictJson {
     /** Null for a body of no bytes. */
     @Nullable
     Object read(InputStream body, Type type) throws IOException {
+        return read(body, type, mapper.reader());
+    }
+
+    /** The same for a {@link JsonFile}. */
+    @Nullable
+    Object readFile(InputStream body, Type type) throws IOException {
+        // This charset keeps every byte as it is.
+        String bare = FENCE.matcher(new String(body.readAllBytes(), ISO_8859_1)).replaceAll("");
+        return read(
+                new ByteArrayInputStream(bare.getBytes(ISO_8859_1)),
+                type,
+                mapper.reader()
+                        .withFeatures(
+                                JsonReadFeature.ALLOW_TRAILING_COMMA,
+                                JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                                JsonReadFeature.ALLOW_YAML_COMMENTS));
+    }
+
+    private @Nullable Object read(InputStream body, Type type, ObjectReader syntax) throws IOException {
         if (body.available() == 0) {
             return null;
         }
-        try (JsonParser parser = mapper.createParser(body)) {
+        try (JsonParser parser = syntax.createParser(body)) {
             try {
                 Object value = parser.nextToken() == null ? null : mapper.readValue(parser, mapper.constructType(type));
                 if (value == null) {

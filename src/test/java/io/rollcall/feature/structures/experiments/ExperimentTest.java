@@ -54,6 +54,17 @@ class ExperimentTest {
     }
 
     @Test
+    void resultsAreInexactIfAGoalsAmountWasNotKept() {
+        ok(app.put("", "{\"keepEvents\": false}"));
+        app.put("experiments/checkout", "{\"arms\": {\"only\": 1}}");
+        ok(app.post("experiments/checkout/users", "[{\"user\": \"ada\", \"time\": \"2026-03-01T09:00:00Z\"}]"));
+
+        ok(app.post("events", Map.of("user", "ada", "event", "buy", "time", "2026-03-02", "amount", 5)));
+
+        assertEquals(List.of(1, 1, false), results(""));
+    }
+
+    @Test
     void lookingUpOrBeingOutsideTheCoverageStoresNothing() {
         app.put("experiments/checkout", HALVES);
         assertEquals(
