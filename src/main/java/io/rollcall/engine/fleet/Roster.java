@@ -93,7 +93,7 @@ public final class Roster {
             members.removeIf(member -> member.id().equals(id));
             members.add(new Member(id, host, RealTime.CLOCK.millis(), false, 0, StoreVersion.CURRENT));
             view = new View(view.at(), members);
-            save();
+            copy.save(view);
         }
     }
 
