@@ -28,11 +28,13 @@ record Flags(FlagNames names, Bitmaps bitmaps, BitmapUploads uploads, RedisCalls
         return uploads.merge(app, flag.holders(), users);
     }
 
-    /** The name goes last, so that a deletion that fails halfway can be asked for again. */
+    /** The name goes after the users, so that a deletion that fails halfway can be asked for again. */
     void delete(App app, Flag flag) {
         names.require(app, flag);
         flag.bitmaps().forEach(bitmap -> bitmaps.delete(app, bitmap));
         names.remove(app, flag);
+        // Writes may have been on their way.
+        flag.bitmaps().forEach(bitmap -> bitmaps.delete(app, bitmap));
         calls.awaitReplicas();
     }
 

@@ -50,6 +50,17 @@ class TraitsTest {
     }
 
     @Test
+    void fileFromASpreadsheetSetsTheSameTraitsAsAProgram() {
+        patch("1", "{\"plan\": \"pro\", \"paying\": true}");
+
+        ok(upload("traits", "User,Plan,PAYING\n2,pro,TRUE\n3,#N/A,False\n4,NaN,#REF!\n"));
+
+        assertEquals(
+                Map.of("plan", Map.of("pro", 2), "paying", Map.of("true", 2, "false", 1)),
+                ok(app.get("traits")).path("traits"));
+    }
+
+    @Test
     void erasureTakesTheValuesThatAUserHadEarlier() {
         patch("ada", "{\"plan\": \"ada's first\", \"pet\": \"Rex\"}");
         patch("ada", "{\"plan\": \"ada's second\", \"pet\": null}");

@@ -1,5 +1,7 @@
 package io.rollcall.feature.imports.traits;
 
+import java.util.regex.Pattern;
+import java.util.Locale;
 import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.feature.imports.columns.TraitColumns;
@@ -17,6 +19,9 @@ import java.util.Map;
 final class ColumnValues {
     private static final int MAX_FEW = 1000;
     private static final int ENOUGH_CELLS = 20;
+
+    /** As data frames and spreadsheets write it. {@code NA} is a country, and {@code None} may be a plan. */
+    private static final Pattern NO_VALUE = Pattern.compile("NaN|nan|<NA>|#N/A|#[A-Z/0]+[!?]");
 
     final String name;
     private final boolean asked;
@@ -37,7 +42,7 @@ final class ColumnValues {
     /** The number of a cell's value, or 0 for none. */
     int numberOf(String cell) {
         Integer known = numbers.get(cell);
-        if (known == null && (unfit || Cells.isNull(cell))) {
+        if (known == null && (unfit || Cells.isNull(cell) || NO_VALUE.matcher(cell).matches())) {
             return 0;
         }
         cells++;
@@ -68,7 +73,9 @@ final class ColumnValues {
         }
         try {
             TraitChange.checkedName(name);
-            values.add(TraitChange.checkedValue(name, Cells.checked(name, cell, charset)));
+            // A spreadsheet's TRUE is an SDK's true.
+            String value = cell.matches("(?i)true|false") ? cell.toLowerCase(Locale.ROOT) : cell;
+            values.add(TraitChange.checkedValue(name, Cells.checked(name, value, charset)));
             numbers.put(cell, values.size());
             unfit = !asked && values.size() > MAX_FEW;
         } catch (BadInput bad) {

@@ -33,6 +33,7 @@ final class TraitFile {
     private final NoUser noUser;
     private final ImportWarnings warnings;
     private final TraitRows kept;
+    private final List<String> existing;
     private final Map<String, ColumnValues> columns = new LinkedHashMap<>();
     private final Rejections rejections = new Rejections();
     private final Upload upload;
@@ -40,16 +41,17 @@ final class TraitFile {
     private final TraitColumns firstColumns;
     private long rows;
 
-    TraitFile(Upload upload, TraitOptions options, NoUser noUser, ImportWarnings warnings, TraitRows kept)
+    TraitFile(Upload upload, TraitOptions options, NoUser noUser, ImportWarnings warnings, TraitRows kept, List<String> existing)
             throws IOException {
         this.upload = upload;
         this.options = options;
         this.noUser = noUser;
         this.warnings = warnings;
         this.kept = kept;
+        this.existing = existing;
         first = upload.first(hints(options.user(), List.of()));
         try {
-            firstColumns = TraitColumns.of(first, options.user(), options.traits(), noUser, warnings);
+            firstColumns = columnsOf(first, options.user());
         } catch (BadInput unclear) {
             throw unclear.with(Map.of("columns", first.columns(), "sample", Preview.sampleOf(first)));
         }
@@ -105,6 +107,19 @@ final class TraitFile {
                 options.dryRun() ? Preview.sampleOf(first) : List.of());
     }
 
+    /** A column whose name differs from an existing trait's only in its letter case is that trait. */
+    private TraitColumns columnsOf(InputTable table, @Nullable String user) {
+        TraitColumns found = TraitColumns.of(table, user, options.traits(), noUser, warnings);
+        Map<String, Integer> traits = new LinkedHashMap<>();
+        found.traits().forEach((name, column) -> traits.put(
+                existing.stream()
+                        .filter(other -> other.equalsIgnoreCase(name) && !existing.contains(name) && !found.traits().containsKey(other))
+                        .findFirst()
+                        .orElse(name),
+                column));
+        return new TraitColumns(found.user(), traits);
+    }
+
     private List<String> roles() {
         Set<Integer> taken = names(ColumnValues::isTrait).stream()
                 .map(firstColumns.traits()::get)
@@ -136,7 +151,7 @@ final class TraitFile {
             if (table == null) {
                 return;
             }
-            readRows(table, TraitColumns.of(table, user, options.traits(), noUser, warnings));
+            readRows(table, columnsOf(table, user));
         }
     }
 
