@@ -1,7 +1,5 @@
 package io.rollcall.feature.imports.traits;
 
-import java.util.regex.Pattern;
-import java.util.Locale;
 import io.rollcall.engine.traits.TraitChange;
 import io.rollcall.engine.traits.TraitCodes;
 import io.rollcall.feature.imports.columns.TraitColumns;
@@ -13,7 +11,9 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The different values of one column, numbered from 1 as they come. */
 final class ColumnValues {
@@ -42,7 +42,8 @@ final class ColumnValues {
     /** The number of a cell's value, or 0 for none. */
     int numberOf(String cell) {
         Integer known = numbers.get(cell);
-        if (known == null && (unfit || Cells.isNull(cell) || NO_VALUE.matcher(cell).matches())) {
+        if (known == null
+                && (unfit || Cells.isNull(cell) || NO_VALUE.matcher(cell).matches())) {
             return 0;
         }
         cells++;

@@ -41,7 +41,13 @@ final class TraitFile {
     private final TraitColumns firstColumns;
     private long rows;
 
-    TraitFile(Upload upload, TraitOptions options, NoUser noUser, ImportWarnings warnings, TraitRows kept, List<String> existing)
+    TraitFile(
+            Upload upload,
+            TraitOptions options,
+            NoUser noUser,
+            ImportWarnings warnings,
+            TraitRows kept,
+            List<String> existing)
             throws IOException {
         this.upload = upload;
         this.options = options;
@@ -111,12 +117,15 @@ final class TraitFile {
     private TraitColumns columnsOf(InputTable table, @Nullable String user) {
         TraitColumns found = TraitColumns.of(table, user, options.traits(), noUser, warnings);
         Map<String, Integer> traits = new LinkedHashMap<>();
-        found.traits().forEach((name, column) -> traits.put(
-                existing.stream()
-                        .filter(other -> other.equalsIgnoreCase(name) && !existing.contains(name) && !found.traits().containsKey(other))
-                        .findFirst()
-                        .orElse(name),
-                column));
+        found.traits()
+                .forEach((name, column) -> traits.put(
+                        existing.stream()
+                                .filter(other -> other.equalsIgnoreCase(name)
+                                        && !existing.contains(name)
+                                        && !found.traits().containsKey(other))
+                                .findFirst()
+                                .orElse(name),
+                        column));
         return new TraitColumns(found.user(), traits);
     }
 

@@ -50,7 +50,13 @@ public final class TraitImports {
         ImportWarnings warnings = new ImportWarnings();
         try (Upload upload = new Upload(body, options.charset(), options.sheet(), sizes, warnings);
                 TraitRows rows = new TraitRows()) {
-            TraitFile file = new TraitFile(upload, options, app.noUser(), warnings, rows, codes.all(app).stream().map(Trait::name).toList());
+            TraitFile file = new TraitFile(
+                    upload,
+                    options,
+                    app.noUser(),
+                    warnings,
+                    rows,
+                    codes.all(app).stream().map(Trait::name).toList());
             List<ColumnValues> columns = file.read();
             Map<String, Set<String>> values = new HashMap<>();
             columns.stream()
