@@ -1,5 +1,6 @@
 package io.rollcall.dashboard;
 
+import static io.rollcall.testing.TestApp.ok;
 import static java.util.stream.Collectors.joining;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.containsString;
@@ -190,6 +191,18 @@ class ImportIT extends InBrowser {
         browser.pressButton("nav", "Events");
         browser.expect("#totals dd", "2", "1", "12.50 EUR");
         allowRefusals(400, 409);
+    }
+
+    @Test
+    void undoSaysHowManyUsersKeepWhatItsLinksMoved() throws IOException {
+        ok(app.post("events", "{\"anonymousId\": \"v\", \"time\": \"2024-03-04\"}"));
+        browser.type(CHOOSER, file("log.csv", "user,anonymous_id,time\nada,v,2024-03-05\n"));
+        browser.type(".import", Keys.ENTER);
+        browser.expect("#imports .badge", "Done");
+
+        browser.pressButton("#imports", "Undo");
+
+        browser.expectPart("dialog", "moved to 1 user");
     }
 
     @Test
