@@ -114,7 +114,8 @@ public record KeptRemovals(KeptIndexes indexes, KeptReader reader, KeptEdits edi
             return Labeller.SKIP;
         });
         KeptIndex index = indexes.stored(app, List.of(KeptIndex.GUESTS), Days.ALL);
-        reader.sums(index, KeptIndex.GUESTS, Days.ALL, striking, (day, sums) -> {});
+        // With all skipped, one step goes to the end.
+        reader.byDay(index, KeptIndex.GUESTS, Days.ALL, striking).next();
     }
 
     private static Described described(KeptCursor event, Combination combination) {

@@ -6,6 +6,7 @@ import io.rollcall.engine.kept.blocks.Copy;
 import io.rollcall.engine.kept.blocks.Group;
 import io.rollcall.engine.kept.blocks.GroupSorter;
 import io.rollcall.engine.kept.blocks.IdClaims;
+import io.rollcall.engine.kept.blocks.LongIntMap;
 import io.rollcall.engine.kept.blocks.Origins;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.EventIds;
@@ -15,8 +16,10 @@ import io.rollcall.platform.time.DayNumbers;
 import io.rollcall.platform.time.Moment;
 import java.time.Clock;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -56,6 +59,12 @@ public final class KeptBuffer {
     private final Set<String> losses = new HashSet<>();
     private @Nullable Gathered last;
     private long bytes;
+
+    /** One list of parts for all copies of a combination, by its hash. */
+    private LongIntMap numbers = new LongIntMap();
+
+    private List<List<String>> combinations = new ArrayList<>();
+    private long nameBytes;
     private int flushes;
 
     KeptBuffer(App app, Clock clock, Consumer<KeptWrite> sink) {
@@ -92,10 +101,7 @@ public final class KeptBuffer {
         Copy copy = importId == null
                 ? new Copy(live, event.id(), event.number(), false)
                 : new Copy(importId, EventIds.isGiven(event.id()) ? event.id() : slice.part, 1, false);
-        bytes -= slice.sorter.bytes();
-        slice.sorter.add(
-                Position.offsetOf(place), time, event.amount(), combination.hash(), combination.ownParts(), copy);
-        grew(slice);
+        add(slice, Position.offsetOf(place), time, event.amount(), combination.hash(), combination.ownParts(), copy);
         return combination.kept(true);
     }
 
@@ -103,9 +109,7 @@ public final class KeptBuffer {
     public void add(LocalDate day, int segment, Group group) {
         for (Copy copy : group.copies()) {
             Gathered slice = slice(day, segment);
-            bytes -= slice.sorter.bytes();
-            slice.sorter.add(group.user(), group.time(), group.amount(), group.hash(), group.parts(), copy);
-            grew(slice);
+            add(slice, group.user(), group.time(), group.amount(), group.hash(), group.parts(), copy);
         }
     }
 
@@ -119,29 +123,51 @@ public final class KeptBuffer {
 
     /** Gives all that it holds to the sink. */
     public void drain() {
+        writeAll();
+        numbers = new LongIntMap();
+        combinations = new ArrayList<>();
+        nameBytes = 0;
+    }
+
+    private void add(Gathered slice, int user, int time, long amount, long hash, List<String> parts, Copy copy) {
+        bytes -= slice.sorter.bytes();
+        slice.sorter.add(user, time, amount, hash, shared(hash, parts), copy);
+        bytes += slice.sorter.bytes();
+        if (bytes + nameBytes > MAX_BYTES) {
+            makeRoom(slice);
+        }
+    }
+
+    private List<String> shared(long hash, List<String> parts) {
+        int number = numbers.get(hash);
+        if (number != LongIntMap.MISSING) {
+            return combinations.get(number);
+        }
+        numbers.put(hash, combinations.size());
+        combinations.add(parts);
+        nameBytes += 64;
+        parts.forEach(part -> nameBytes += part.length() + 8);
+        return parts;
+    }
+
+    /** In a file that is in order of time, the last day goes on. Held back, it makes one run, which needs no compacting. */
+    private void makeRoom(Gathered newest) {
+        if (newest.sorter.bytes() + nameBytes >= MAX_BYTES / 2) {
+            drain();
+            return;
+        }
+        slices.remove(newest.id);
+        writeAll();
+        slices.put(newest.id, newest);
+        bytes = newest.sorter.bytes();
+    }
+
+    private void writeAll() {
         slices.values().forEach(this::write);
         slices.clear();
         last = null;
         bytes = 0;
         flushes++;
-    }
-
-    private void grew(Gathered slice) {
-        bytes += slice.sorter.bytes();
-        if (bytes <= MAX_BYTES) {
-            return;
-        }
-        // In a file that is in order of time, the last day goes on. Held back, it makes one run, which needs no
-        // compacting.
-        boolean stays = slice.sorter.bytes() < MAX_BYTES / 2;
-        if (stays) {
-            slices.remove(slice.id);
-        }
-        drain();
-        if (stays) {
-            slices.put(slice.id, slice);
-            bytes = slice.sorter.bytes();
-        }
     }
 
     private void write(Gathered slice) {

@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * Merges the runs of slices. Every write adds a run; merging drops their repeats and makes their sums usable. Each instance
+ * Merges the runs of slices. Every write adds a run; merging drops their repeats. Each instance
  * sees to the slices that it wrote to. A slice that is never compacted is only larger, and slower to read.
  */
 @Singleton

@@ -30,6 +30,9 @@ public final class KeptCursor {
     KeptCursor(List<SliceCursor> days, boolean byUser) {
         unopened = new ArrayDeque<>(days);
         this.byUser = byUser;
+        if (!byUser) {
+            days.forEach(SliceCursor::readAhead);
+        }
     }
 
     public boolean next() {

@@ -207,8 +207,8 @@ public final class KeptEdits {
 
     /** Frees the ids of the groups that it is given. */
     private BlockCutter freeing(SliceId id) {
-        return new BlockCutter(
-                groups -> calls.await(id.call(RELEASE).arg(Origins.today(clock)).arg(IdClaims.of(id.day(), groups))));
+        return new BlockCutter(full ->
+                calls.await(id.call(RELEASE).arg(Origins.today(clock)).arg(IdClaims.of(id.day(), full.groups()))));
     }
 
     /** The blocks to rewrite. Those in the archive share their files, and so go together. */

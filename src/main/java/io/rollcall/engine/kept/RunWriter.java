@@ -53,8 +53,9 @@ final class RunWriter {
         return blocks;
     }
 
-    private void write(List<Group> groups) {
-        KeptBlock block = BlockEncoder.encode(groups);
+    private void write(BlockEncoder full) {
+        List<Group> groups = full.groups();
+        KeptBlock block = full.encode();
         boolean goesOn = last != null && Group.ORDER.compare(last, groups.get(0)) == 0;
         last = groups.get(groups.size() - 1);
         sink.write(StoredBlock.of(run, blocks++, groups, block, goesOn), block, groups);

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SliceCursor {
     private static final int REQUESTS_AT_ONCE = 32;
+    private static final int BLOCKS_AHEAD = 4;
     private static final int MAX_TRIES = 100;
     private static final int RUN_BYTES = 1024;
 
@@ -32,6 +33,7 @@ public final class SliceCursor {
 
     private final Queue<Run> unopened = new ArrayDeque<>();
     private final PriorityQueue<Run> open = new PriorityQueue<>();
+    private int blocksAhead = 1;
     private boolean packed;
     private boolean withCopies;
     private long heldBytes;
@@ -79,6 +81,11 @@ public final class SliceCursor {
     /** Asks for its first blocks, without waiting for them. */
     void prefetch() {
         unopened.stream().limit(REQUESTS_AT_ONCE).forEach(Run::request);
+    }
+
+    /** Lets it hold more than {@link #heldBytes}, so that it seldom waits for a block. */
+    void readAhead() {
+        blocksAhead = BLOCKS_AHEAD;
     }
 
     public boolean next() {
@@ -221,28 +228,27 @@ public final class SliceCursor {
 
     private final class Run implements Comparable<Run> {
         private final Queue<StoredBlock> blocks;
-        private @Nullable Supplier<BlockStore.Fetched> requested;
+        private final Queue<Supplier<BlockStore.Fetched>> requested = new ArrayDeque<>();
         private @Nullable BlockCursor cursor;
 
         Run(List<StoredBlock> blocks) {
             this.blocks = new ArrayDeque<>(blocks);
         }
 
-        Supplier<BlockStore.Fetched> request() {
-            if (requested == null) {
+        void request() {
+            while (requested.size() < (packed ? blocksAhead : 1) && !blocks.isEmpty()) {
                 StoredBlock block = blocks.remove();
-                requested = store.request(id, block, endOf(block));
+                requested.add(store.request(id, block, endOf(block)));
             }
-            return requested;
         }
 
         boolean next() {
             while (cursor == null || !cursor.next()) {
-                if (requested == null && blocks.isEmpty()) {
+                request();
+                if (requested.isEmpty()) {
                     return false;
                 }
-                BlockStore.Fetched fetched = request().get();
-                requested = null;
+                BlockStore.Fetched fetched = requested.remove().get();
                 cursor = new BlockCursor(fetched.block(), labeller, withCopies ? fetched.refused() : null);
             }
             return true;

@@ -96,7 +96,7 @@ public record StoredBlock(
         return byUser.isEmpty() ? List.of() : List.of(byUser);
     }
 
-    /** Whether each group of some runs lies in one place, so that the counts and sums in their blocks hold. */
+    /** Whether each group of some runs lies in one place, so that the counts in their blocks hold. */
     public static boolean arePacked(List<List<StoredBlock>> runs) {
         return runs.size() <= 1
                 && runs.stream()

@@ -21,17 +21,9 @@ public final class AmountSum {
     }
 
     /** Adds a number that is given as its upper and lower 64 bits. */
-    public void add(long otherHigh, long otherLow) {
+    private void add(long otherHigh, long otherLow) {
         low += otherLow;
         high += otherHigh + (Long.compareUnsigned(low, otherLow) < 0 ? 1 : 0);
-    }
-
-    public long high() {
-        return high;
-    }
-
-    public long low() {
-        return low;
     }
 
     /** With no zeros at the end of its fraction, and no exponent. */

@@ -35,6 +35,7 @@ public final class Combination implements Comparable<Combination> {
     private final @Nullable String importId;
     private final boolean kept;
     private final List<String> parts;
+    private final List<String> ownParts;
     private final String key;
 
     // Worked out when first needed. A race only repeats the work.
@@ -55,6 +56,7 @@ public final class Combination implements Comparable<Combination> {
         if (kept || importId != null) {
             all.add((kept ? KEPT : "@") + (importId == null ? "" : App.escape(importId)));
         }
+        this.ownParts = List.copyOf(ownParts);
         parts = List.copyOf(all);
         key = String.join("", parts);
     }
@@ -147,7 +149,7 @@ public final class Combination implements Comparable<Combination> {
 
     /** Its parts without the mark and the import: what the event itself had. */
     public List<String> ownParts() {
-        return parts.subList(0, 1 + tags.size());
+        return ownParts;
     }
 
     /** The sum of {@link #hashOf} its {@link #ownParts}. Kept events are sorted by it, so it must never change. */

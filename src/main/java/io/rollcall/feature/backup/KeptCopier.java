@@ -43,8 +43,8 @@ record KeptCopier(KeptIndexes indexes, BlockStore store, KeptCompactor compactor
     private void save(SliceId id, Consumer<Part> file) {
         List<StoredBlock> blocks = store.list(id);
         boolean archived = blocks.stream().anyMatch(StoredBlock::isArchived);
-        BlockCutter records =
-                new BlockCutter(groups -> file.accept(new Part.KeptEvents(id.day(), id.segment(), archived, groups)));
+        BlockCutter records = new BlockCutter(
+                full -> file.accept(new Part.KeptEvents(id.day(), id.segment(), archived, full.groups())));
         for (SliceCursor slice = new SliceCursor(store, id, blocks, null, any -> true); slice.next(); ) {
             records.add(slice.group());
         }

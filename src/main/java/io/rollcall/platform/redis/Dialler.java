@@ -3,6 +3,7 @@ package io.rollcall.platform.redis;
 import io.netty.util.NetUtil;
 import io.vertx.core.Future;
 import io.vertx.core.impl.ContextInternal;
+import io.vertx.core.net.NetClientOptions;
 import io.vertx.redis.client.ProtocolVersion;
 import io.vertx.redis.client.Redis;
 import io.vertx.redis.client.RedisClientType;
@@ -21,6 +22,7 @@ import java.util.concurrent.Executor;
  * @param sharded whether the operator has said that several shards stand behind one address
  */
 record Dialler(Loops loops, RedisOptions options, long deadlineMillis, boolean sharded) {
+    private static final int BULK_READ_BYTES = 256 << 10;
     private static final int MAX_WAITING = 32_768;
     private static final Executor OWN_THREAD = lookup -> {
         Thread thread = new Thread(lookup, "rollcall-dns");
@@ -67,11 +69,17 @@ record Dialler(Loops loops, RedisOptions options, long deadlineMillis, boolean s
     /** A client stays with the event loop on which it is made, and so does the future. */
     Future<Redis> client(Future<String> uri, boolean master, Traffic traffic) {
         ContextInternal loop = loops.carrying(traffic);
+        NetClientOptions net = new NetClientOptions(options.getNetClientOptions());
+        if (traffic == Traffic.BULK) {
+            // The client copies all that it has of a reply at each read, so a segment should come in one.
+            net.setReceiveBufferSize(BULK_READ_BYTES);
+        }
         return loop.succeededFuture()
                 .compose(start -> uri)
                 .map(located -> Redis.createClient(
                         loop.owner(),
                         new RedisOptions(options)
+                                .setNetClientOptions(net)
                                 .setType(RedisClientType.STANDALONE)
                                 // A copy shares its list of endpoints, which setConnectionString would overwrite.
                                 .setEndpoints(List.of(located))

@@ -25,6 +25,15 @@ local function each_user(claims, visit)
   end
 end
 
+-- Whether some entries repeat neither each other nor any that is held, as nearly always.
+local function are_all_new(entries, held)
+  local find, sub, all = string.find, string.sub, entries .. held
+  for at = 1, #entries, ENTRY_SIZE do
+    if find(all, sub(entries, at, at + HASH_SIZE - 1), at + ENTRY_SIZE, true) then return false end
+  end
+  return true
+end
+
 -- Notes the ids that are new. Returns the places, two bytes each, of the claims whose id another event holds.
 local function claim_ids(prefix, segment, today, claims)
   if claims == '' then return '' end
@@ -45,7 +54,11 @@ local function claim_ids(prefix, segment, today, claims)
   end
 
   each_user(claims, function(user, first, last)
-    local top = open(user)
+    local top, own = open(user), string.sub(claims, first, last + ENTRY_SIZE - 1)
+    if top.size + #own <= FULL_FIELD and not top.was_full and are_all_new(own, top.all) then
+      place = place + #own / ENTRY_SIZE
+      return redis.call('HSET', key, user, top.held .. own)
+    end
     local fields, added = { [user] = top }, {}
     for at = first, last, ENTRY_SIZE do
       local hash, entry = string.sub(claims, at, at + HASH_SIZE - 1), string.sub(claims, at, at + ENTRY_SIZE - 1)

@@ -99,26 +99,22 @@ class Keeping {
 
     long total(TestApp app) {
         var index = index(app);
-        var total = new KeptSum();
+        long total = 0;
         for (int segment : index.segments()) {
-            reader.sums(
-                    index,
-                    segment,
-                    Days.ALL,
-                    new Labeller(parts -> 0),
-                    (day, sums) -> sums.values().forEach(total::add));
+            for (var event = reader.byDay(index, segment, Days.ALL, new Labeller(parts -> 0)); event.next(); ) {
+                total += event.count();
+            }
         }
-        return total.events();
+        return total;
     }
 
-    /** How often each event counts, with no id. It checks their order too, and that the sums agree. */
+    /** How often each event counts, with no id. It checks their order too. */
     Map<Sent, Integer> events(TestApp app) {
         var index = index(app);
         var numbers = new CombinationNumbers();
         var labeller = new Labeller(parts -> numbers.of(String.join("", parts)));
         Map<Sent, Integer> events = new HashMap<>();
         for (int segment : index.segments()) {
-            Map<List<Object>, KeptSum> sums = new HashMap<>();
             long[] last = {-1, 0};
             String user = null;
             for (var event = reader.byUser(index, segment, Days.ALL, labeller); event.next(); ) {
@@ -132,23 +128,9 @@ class Keeping {
                 }
                 last = new long[] {event.user(), millis};
                 assertEquals(null, events.put(sent(user, numbers.get(event.label()), event), event.count()));
-                sums.computeIfAbsent(List.of(event.day(), event.label()), key -> new KeptSum())
-                        .add(event.amount(), event.count());
             }
-            reader.sums(
-                    index,
-                    segment,
-                    Days.ALL,
-                    labeller,
-                    (day, stored) -> stored.forEach((label, sum) ->
-                            assertEquals(figures(sums.remove(List.<Object>of(day, label))), figures(sum))));
-            assertEquals(Map.of(), sums);
         }
         return events;
-    }
-
-    private static List<Object> figures(KeptSum sum) {
-        return List.of(sum.events(), sum.withAmount(), sum.amount().decimal());
     }
 
     private static Sent sent(String user, Combination combination, KeptCursor event) {

@@ -9,11 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Steps through the groups of a block, and starts before the first. */
 public final class BlockCursor {
-    private final long[] hashes;
-    private final boolean[] hasAmount;
-    private final int[] labels;
-    private final List<List<String>> parts = new ArrayList<>();
-
+    private final BlockHead head;
+    private final @Nullable Labeller labeller;
+    private final boolean[] wantedKinds;
     private final VarintReader body;
     private final int end;
     private final int firstTime;
@@ -22,6 +20,8 @@ public final class BlockCursor {
     private final @Nullable CopyReader copyReader;
 
     private int kind;
+    private int tagSet;
+    private int label;
     private int user = -1;
     private int ticks;
     private long amount;
@@ -34,18 +34,11 @@ public final class BlockCursor {
      *     of those that Redis refused it
      */
     public BlockCursor(KeptBlock block, @Nullable Labeller labeller, @Nullable BitSet outdone) {
-        BlockHead head = new BlockHead(block);
-        hashes = new long[head.kinds()];
-        hasAmount = new boolean[hashes.length];
-        labels = new int[hashes.length];
-        for (int n = 0; head.next(); n++) {
-            hashes[n] = head.hash();
-            hasAmount[n] = head.hasAmount();
-            if (labeller == null) {
-                parts.add(head.parts());
-            } else {
-                labels[n] = labeller.of(head);
-            }
+        this.labeller = labeller;
+        head = new BlockHead(block);
+        wantedKinds = new boolean[head.kinds()];
+        for (int n = 0; n < wantedKinds.length; n++) {
+            wantedKinds[n] = labeller == null || labeller.mayWant(head.name(n));
         }
         body = new VarintReader(block.content(), block.headEnd());
         end = block.bodyEnd() - Integer.BYTES;
@@ -59,8 +52,11 @@ public final class BlockCursor {
     public boolean next() {
         while (body.position() < end) {
             read();
-            if (labels[kind] != Labeller.SKIP) {
-                return true;
+            if (wantedKinds[kind]) {
+                label = labeller == null ? 0 : labeller.of(head, kind, tagSet);
+                if (label != Labeller.SKIP) {
+                    return true;
+                }
             }
         }
         return false;
@@ -73,8 +69,11 @@ public final class BlockCursor {
             user += body.integer();
             ticks = 0;
         }
+        if ((flags & KeptBlock.NEW_TAGS) != 0) {
+            tagSet = body.integer();
+        }
         ticks += body.integer();
-        amount = hasAmount[kind] ? body.signed() * amountUnit : Amounts.NONE;
+        amount = head.hasAmount(kind) ? body.signed() * amountUnit : Amounts.NONE;
         count = (flags & KeptBlock.COUNTED) != 0 ? body.integer() : 1;
         if (copyReader != null) {
             copies = copyReader.next(count);
@@ -94,15 +93,15 @@ public final class BlockCursor {
     }
 
     public long hash() {
-        return hashes[kind];
+        return head.hash(kind, tagSet);
     }
 
     public int label() {
-        return labels[kind];
+        return label;
     }
 
     public List<String> parts() {
-        return parts.isEmpty() ? List.of() : parts.get(kind);
+        return labeller == null ? head.parts(kind, tagSet) : List.of();
     }
 
     /** How many events the group had when the block was written. */

@@ -1,8 +1,10 @@
 package io.rollcall.engine.kept.blocks;
 
-import io.rollcall.engine.model.AmountSum;
 import io.rollcall.engine.model.Amounts;
+import io.rollcall.engine.model.Combination;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,85 +14,116 @@ public final class BlockEncoder {
     private static final int SECOND = 1000;
     private static final long WHOLE_AMOUNT = 1_000_000;
 
-    /** The events of a block that have one combination, and either all have an amount or none has. */
-    private static final class Kind {
-        private final Group first;
-        private final AmountSum sum = new AmountSum();
-        private long events;
+    /** An event's name or a tag's value. */
+    private static final class Part {
+        private final int index;
+        private final long hash;
 
-        Kind(Group first) {
-            this.first = first;
+        /** For a name, its kind without an amount and with one, or -1. */
+        private final int[] kinds = {-1, -1};
+
+        Part(int index, String text) {
+            this.index = index;
+            hash = Combination.hashOf(text);
         }
     }
 
-    private final List<Group> groups;
+    private final List<Group> groups = new ArrayList<>();
+    private final Map<String, Part> parts = new HashMap<>();
+    private final LongIntMap tagSets = new LongIntMap();
+    private final VarintWriter partTable = new VarintWriter();
+    private final VarintWriter kindTable = new VarintWriter();
+    private final VarintWriter tagSetTable = new VarintWriter();
     private final VarintWriter out = new VarintWriter();
-    private final List<Kind> kinds = new ArrayList<>();
-    private final int[] kindOf;
-    private final int[] counts;
+
+    /** For each group, its kind and then its set of tags. */
+    private int[] labels = new int[16];
+
+    private int kinds;
     private int firstTime = Integer.MAX_VALUE;
     private int timeUnit = SECOND;
     private long amountUnit = WHOLE_AMOUNT;
 
-    private BlockEncoder(List<Group> groups) {
-        this.groups = groups;
-        kindOf = new int[groups.size()];
-        counts = new int[groups.size()];
-    }
+    BlockEncoder() {}
 
     /** The groups are in their order, and each has a copy. */
     public static KeptBlock encode(List<Group> groups) {
-        BlockEncoder encoder = new BlockEncoder(groups);
-        encoder.survey();
-        int headEnd = encoder.writeHead();
-        int bodyEnd = encoder.writeBody();
-        encoder.writeCopies();
-        return new KeptBlock(encoder.out.toArray(), headEnd, bodyEnd);
+        BlockEncoder encoder = new BlockEncoder();
+        groups.forEach(encoder::add);
+        return encoder.encode();
     }
 
-    private void survey() {
-        LongIntMap numbers = new LongIntMap();
-        for (int i = 0; i < groups.size(); i++) {
-            Group group = groups.get(i);
-            long key = hasAmount(group) ? ~group.hash() : group.hash();
-            kindOf[i] = numbers.get(key);
-            if (kindOf[i] == LongIntMap.MISSING) {
-                kindOf[i] = kinds.size();
-                numbers.put(key, kinds.size());
-                kinds.add(new Kind(group));
-            }
-            counts[i] = Group.count(group.copies());
-            Kind kind = kinds.get(kindOf[i]);
-            kind.events += counts[i];
-            if (hasAmount(group)) {
-                kind.sum.addTimes(group.amount(), counts[i]);
-                while (group.amount() % amountUnit != 0) {
-                    amountUnit /= 10;
-                }
-            }
-            if (group.time() != Group.NO_TIME) {
-                firstTime = Math.min(firstTime, group.time());
-                timeUnit = group.time() % SECOND == 0 ? timeUnit : 1;
-            }
+    public List<Group> groups() {
+        return groups;
+    }
+
+    /** Call it once. */
+    public KeptBlock encode() {
+        writeTable(parts.size(), partTable);
+        writeTable(kinds, kindTable);
+        writeTable(tagSets.size(), tagSetTable);
+        int headEnd = out.endPart();
+        int bodyEnd = writeBody();
+        writeCopies();
+        return new KeptBlock(out.toArray(), headEnd, bodyEnd);
+    }
+
+    void add(Group group) {
+        int at = 2 * groups.size();
+        if (at == labels.length) {
+            labels = Arrays.copyOf(labels, 2 * at);
+        }
+        groups.add(group);
+        Part name = part(group.parts().get(0));
+        labels[at] = kind(name, hasAmount(group) ? 1 : 0);
+        labels[at + 1] = tagSet(group.hash() - name.hash, group.parts());
+        while (hasAmount(group) && group.amount() % amountUnit != 0) {
+            amountUnit /= 10;
+        }
+        if (group.time() != Group.NO_TIME) {
+            firstTime = Math.min(firstTime, group.time());
+            timeUnit = group.time() % SECOND == 0 ? timeUnit : 1;
         }
     }
 
-    private int writeHead() {
-        Map<String, Integer> names = new LinkedHashMap<>();
-        kinds.forEach(kind -> kind.first.parts().forEach(part -> names.putIfAbsent(part, names.size())));
-        out.unsigned(names.size());
-        names.keySet().forEach(out::ascii);
-        out.unsigned(kinds.size());
-        for (Kind kind : kinds) {
-            out.unsigned(2L * kind.first.parts().size() + (hasAmount(kind.first) ? 1 : 0));
-            kind.first.parts().forEach(part -> out.unsigned(names.getOrDefault(part, 0)));
-            out.unsigned(kind.events);
-            if (hasAmount(kind.first)) {
-                out.signed(kind.sum.high());
-                out.signed(kind.sum.low());
+    int headBytes() {
+        return partTable.size() + kindTable.size() + tagSetTable.size();
+    }
+
+    private Part part(String text) {
+        Part part = parts.get(text);
+        if (part == null) {
+            part = new Part(parts.size(), text);
+            parts.put(text, part);
+            partTable.ascii(text);
+        }
+        return part;
+    }
+
+    private int kind(Part name, int withAmount) {
+        if (name.kinds[withAmount] < 0) {
+            name.kinds[withAmount] = kinds++;
+            kindTable.unsigned(2L * name.index + withAmount);
+        }
+        return name.kinds[withAmount];
+    }
+
+    private int tagSet(long hash, List<String> nameAndTags) {
+        int number = tagSets.get(hash);
+        if (number == LongIntMap.MISSING) {
+            number = tagSets.size();
+            tagSets.put(hash, number);
+            tagSetTable.unsigned(nameAndTags.size() - 1L);
+            for (int n = 1; n < nameAndTags.size(); n++) {
+                tagSetTable.unsigned(part(nameAndTags.get(n)).index);
             }
         }
-        return out.endPart();
+        return number;
+    }
+
+    private void writeTable(int entries, VarintWriter table) {
+        out.unsigned(entries);
+        out.append(table);
     }
 
     private int writeBody() {
@@ -98,16 +131,23 @@ public final class BlockEncoder {
         out.unsigned(timeUnit);
         out.unsigned(amountUnit);
         int user = -1;
+        int tags = 0;
         int ticks = 0;
         for (int i = 0; i < groups.size(); i++) {
             Group group = groups.get(i);
-            out.unsigned((long) kindOf[i] << KeptBlock.GROUP_FLAGS
+            int count = Group.count(group.copies());
+            out.unsigned((long) labels[2 * i] << KeptBlock.GROUP_FLAGS
+                    | (labels[2 * i + 1] == tags ? 0 : KeptBlock.NEW_TAGS)
                     | (group.user() == user ? 0 : KeptBlock.NEW_USER)
-                    | (counts[i] == 1 ? 0 : KeptBlock.COUNTED));
+                    | (count == 1 ? 0 : KeptBlock.COUNTED));
             if (group.user() != user) {
                 out.unsigned(group.user() - user);
                 user = group.user();
                 ticks = 0;
+            }
+            if (labels[2 * i + 1] != tags) {
+                tags = labels[2 * i + 1];
+                out.unsigned(tags);
             }
             int own = group.time() == Group.NO_TIME ? 0 : 1 + (group.time() - firstTime) / timeUnit;
             out.unsigned(own - ticks);
@@ -115,8 +155,8 @@ public final class BlockEncoder {
             if (hasAmount(group)) {
                 out.signed(group.amount() / amountUnit);
             }
-            if (counts[i] != 1) {
-                out.unsigned(counts[i]);
+            if (count != 1) {
+                out.unsigned(count);
             }
         }
         return out.endPart();
@@ -136,7 +176,11 @@ public final class BlockEncoder {
 
     private void writeEachCopy() {
         Map<String, Integer> origins = new LinkedHashMap<>();
-        groups.forEach(group -> group.copies().forEach(copy -> origins.putIfAbsent(copy.origin(), origins.size())));
+        for (Group group : groups) {
+            for (Copy copy : group.copies()) {
+                origins.putIfAbsent(copy.origin(), origins.size());
+            }
+        }
         out.unsigned(origins.size());
         origins.keySet().forEach(out::ascii);
         long id = 0;

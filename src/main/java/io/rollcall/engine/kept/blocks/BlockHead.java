@@ -1,83 +1,71 @@
 package io.rollcall.engine.kept.blocks;
 
-import io.rollcall.engine.model.AmountSum;
 import io.rollcall.engine.model.Combination;
-import io.rollcall.engine.model.Tag;
 import java.util.List;
 
 /**
- * Steps through the kinds of a block, and starts before the first. A kind is the events that have one combination, and
- * either all have an amount or none has.
+ * The tables by which a block's groups say what they are. A <i>kind</i> is an event's name, with or without an amount. The
+ * tags are numbered apart, since they mostly stay the same from one of a user's events to the next.
  */
-public final class BlockHead {
-    private final VarintReader in;
-    private final String[] names;
-    private final long[] hashes;
-    private final int kinds;
-    private final int[] parts = new int[1 + Tag.MAX_PER_EVENT];
-    private int partCount;
-    private int read;
-    private long hash;
-    private boolean hasAmount;
-    private long events;
-    private long sumHigh;
-    private long sumLow;
+final class BlockHead {
+    private final byte[] content;
+    private final String[] parts;
+    private final long[] partHashes;
 
-    public BlockHead(KeptBlock block) {
-        in = new VarintReader(block.content(), 0);
-        names = new String[in.count()];
-        hashes = new long[names.length];
-        for (int i = 0; i < names.length; i++) {
-            names[i] = in.ascii();
-            hashes[i] = Combination.hashOf(names[i]);
+    /** Twice the name's index among the parts, plus 1 if it has an amount. */
+    private final int[] kinds;
+
+    private final int[] tagSetStarts;
+    private final long[] tagSetHashes;
+
+    BlockHead(KeptBlock block) {
+        content = block.content();
+        VarintReader in = new VarintReader(content, 0);
+        parts = new String[in.count()];
+        partHashes = new long[parts.length];
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = in.ascii();
+            partHashes[i] = Combination.hashOf(parts[i]);
         }
-        kinds = in.count();
+        kinds = new int[in.count()];
+        for (int i = 0; i < kinds.length; i++) {
+            kinds[i] = in.integer();
+        }
+        tagSetStarts = new int[in.count()];
+        tagSetHashes = new long[tagSetStarts.length];
+        for (int i = 0; i < tagSetStarts.length; i++) {
+            tagSetStarts[i] = in.position();
+            for (int left = in.count(); left > 0; left--) {
+                tagSetHashes[i] += partHashes[in.integer()];
+            }
+        }
     }
 
     int kinds() {
-        return kinds;
+        return kinds.length;
     }
 
-    public boolean next() {
-        if (read == kinds) {
-            return false;
-        }
-        read++;
-        int shape = in.integer();
-        partCount = shape >> 1;
-        hasAmount = (shape & 1) != 0;
-        hash = 0;
-        for (int n = 0; n < partCount; n++) {
-            parts[n] = in.integer();
-            hash += hashes[parts[n]];
-        }
-        events = in.unsigned();
-        sumHigh = hasAmount ? in.signed() : 0;
-        sumLow = hasAmount ? in.signed() : 0;
-        return true;
+    String name(int kind) {
+        return parts[kinds[kind] >> 1];
     }
 
-    long hash() {
-        return hash;
+    boolean hasAmount(int kind) {
+        return (kinds[kind] & 1) != 0;
     }
 
-    List<String> parts() {
-        String[] own = new String[partCount];
-        for (int n = 0; n < partCount; n++) {
-            own[n] = names[parts[n]];
+    /** See {@link Combination#hash}. */
+    long hash(int kind, int tagSet) {
+        return partHashes[kinds[kind] >> 1] + tagSetHashes[tagSet];
+    }
+
+    /** See {@link Combination#ownParts}. */
+    List<String> parts(int kind, int tagSet) {
+        VarintReader in = new VarintReader(content, tagSetStarts[tagSet]);
+        String[] own = new String[1 + in.count()];
+        own[0] = name(kind);
+        for (int n = 1; n < own.length; n++) {
+            own[n] = parts[in.integer()];
         }
         return List.of(own);
-    }
-
-    public boolean hasAmount() {
-        return hasAmount;
-    }
-
-    public long events() {
-        return events;
-    }
-
-    public void addAmountTo(AmountSum sum) {
-        sum.add(sumHigh, sumLow);
     }
 }

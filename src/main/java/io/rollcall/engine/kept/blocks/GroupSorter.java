@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 /** Gathers the copies of one slice in any order, in columns, and gives them back as groups in their order. */
 public final class GroupSorter {
     /** What one copy takes in the columns. */
-    private static final int COPY_BYTES = 44;
+    private static final int COPY_BYTES = 48;
 
     /** A user's offset and a time take 49 bits, which leaves too few for an index. So each is sorted on its own. */
     private long[] usersAndIndexes = new long[4];
@@ -25,22 +25,14 @@ public final class GroupSorter {
     private int[] counts = new int[4];
 
     private String[] origins = new String[4];
+    private List<?>[] combinations = new List<?>[4];
     private int size;
-
-    private final LongIntMap numbers = new LongIntMap();
-    private final List<List<String>> combinations = new ArrayList<>();
-    private long nameBytes;
 
     public void add(int user, int time, long amount, long hash, List<String> parts, Copy copy) {
         if (size == times.length) {
             grow(size + size / 2);
         }
-        if (numbers.get(hash) == LongIntMap.MISSING) {
-            numbers.put(hash, combinations.size());
-            combinations.add(parts);
-            nameBytes += 64;
-            parts.forEach(part -> nameBytes += part.length() + 8);
-        }
+        combinations[size] = parts;
         usersAndIndexes[size] = (long) user << Integer.SIZE | size;
         times[size] = time;
         amounts[size] = amount;
@@ -50,9 +42,9 @@ public final class GroupSorter {
         origins[size++] = copy.origin();
     }
 
-    /** About the heap that it holds. */
+    /** About the heap that it holds, without the names and tags, which slices share. */
     public long bytes() {
-        return 512 + (long) COPY_BYTES * times.length + nameBytes;
+        return 256 + (long) COPY_BYTES * times.length;
     }
 
     /**
@@ -94,27 +86,36 @@ public final class GroupSorter {
         Arrays.setAll(ties, i -> (int) usersAndIndexes[from + i]);
         Arrays.sort(ties, this::compare);
         for (int first = 0, after; first < ties.length; first = after) {
-            Map<Copy, Integer> sums = new HashMap<>();
-            for (after = first; after < ties.length && compare(ties[first], ties[after]) == 0; after++) {
-                Copy copy = copy(ties[after]);
-                sums.merge(
-                        new Copy(copy.origin(), copy.id(), 1, copy.outdone()),
-                        copy.times(),
-                        adding && !EventIds.isGiven(copy.id()) ? Integer::sum : Math::max);
+            after = first + 1;
+            while (after < ties.length && compare(ties[first], ties[after]) == 0) {
+                after++;
             }
-            List<Copy> copies = new ArrayList<>(sums.size());
-            sums.forEach((copy, sum) -> copies.add(new Copy(copy.origin(), copy.id(), sum, copy.outdone())));
-            taker.accept(group(user, ties[first]).with(copies));
+            Group group = group(user, ties[first]);
+            taker.accept(after == first + 1 ? group : group.with(united(ties, first, after, adding)));
         }
+    }
+
+    private List<Copy> united(Integer[] equal, int from, int to, boolean adding) {
+        Map<Copy, Integer> sums = new HashMap<>();
+        for (int n = from; n < to; n++) {
+            Copy copy = copy(equal[n]);
+            sums.merge(
+                    new Copy(copy.origin(), copy.id(), 1, copy.outdone()),
+                    copy.times(),
+                    adding && !EventIds.isGiven(copy.id()) ? Integer::sum : Math::max);
+        }
+        List<Copy> copies = new ArrayList<>(sums.size());
+        sums.forEach((copy, sum) -> copies.add(new Copy(copy.origin(), copy.id(), sum, copy.outdone())));
+        return copies;
     }
 
     private int compare(int a, int b) {
         return amounts[a] != amounts[b] ? Long.compare(amounts[a], amounts[b]) : Long.compare(hashes[a], hashes[b]);
     }
 
+    @SuppressWarnings("unchecked") // Java has no array of List<String>.
     private Group group(int user, int i) {
-        return new Group(
-                user, times[i], amounts[i], hashes[i], combinations.get(numbers.get(hashes[i])), List.of(copy(i)));
+        return new Group(user, times[i], amounts[i], hashes[i], (List<String>) combinations[i], List.of(copy(i)));
     }
 
     private Copy copy(int i) {
@@ -129,5 +130,6 @@ public final class GroupSorter {
         ids = Arrays.copyOf(ids, length);
         counts = Arrays.copyOf(counts, length);
         origins = Arrays.copyOf(origins, length);
+        combinations = Arrays.copyOf(combinations, length);
     }
 }

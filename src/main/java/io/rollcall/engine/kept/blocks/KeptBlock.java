@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Some {@link Group groups} in their order, as three parts that each end in a checksum. A reader fetches only as far as it
- * needs: the head has the combinations and their sums, the body has each group and its count, and the rest has the copies.
+ * Some {@link Group groups} in their order, as three parts that each end in a checksum. The head has the names and
+ * tags, the body has each group and its count, and the rest has the copies, which most readers need not fetch.
  * See {@code docs/changing/storage.md}.
  *
  * @param content the block, or its first parts
@@ -23,7 +23,8 @@ public record KeptBlock(byte[] content, int headEnd, int bodyEnd) {
     // The flags of a group in the body, below its kind.
     static final int COUNTED = 1;
     static final int NEW_USER = 2;
-    static final int GROUP_FLAGS = 2;
+    static final int NEW_TAGS = 4;
+    static final int GROUP_FLAGS = 3;
 
     // The flags of a copy, below its origin.
     static final int MORE = 1;
@@ -38,9 +39,7 @@ public record KeptBlock(byte[] content, int headEnd, int bodyEnd) {
     /** The groups of a block from outside, such as a backup. It fails unchecked unless each could have been written. */
     public List<Group> checkedGroups() {
         require(isSound() && content.length > bodyEnd);
-        for (BlockHead kind = new BlockHead(this); kind.next(); ) {
-            require(Combination.parse(String.join("", kind.parts())).ownParts().equals(kind.parts()));
-        }
+        Set<List<String>> combinations = new HashSet<>();
         List<Group> groups = new ArrayList<>();
         Set<String> origins = new HashSet<>();
         for (BlockCursor at = new BlockCursor(this, null, new BitSet()); at.next(); ) {
@@ -49,7 +48,13 @@ public record KeptBlock(byte[] content, int headEnd, int bodyEnd) {
                 require(copy.times() > 0);
                 origins.add(copy.origin());
             }
-            groups.add(at.group());
+            Group group = at.group();
+            if (combinations.add(group.parts())) {
+                require(Combination.parse(String.join("", group.parts()))
+                        .ownParts()
+                        .equals(group.parts()));
+            }
+            groups.add(group);
         }
         require(origins.stream().allMatch(ORIGIN.asMatchPredicate()));
         return groups;
@@ -58,7 +63,7 @@ public record KeptBlock(byte[] content, int headEnd, int bodyEnd) {
     /** Whether each part that it has is as it was written. */
     public boolean isSound() {
         return isSound(0, headEnd)
-                && (content.length == headEnd || isSound(headEnd, bodyEnd))
+                && isSound(headEnd, bodyEnd)
                 && (content.length <= bodyEnd || isSound(bodyEnd, content.length));
     }
 

@@ -2,6 +2,7 @@ package io.rollcall.engine.kept.blocks;
 
 import io.rollcall.engine.model.Combination;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 
 /**
@@ -14,25 +15,36 @@ public final class Labeller {
 
     private static final int MAX_REMEMBERED = 1 << 17;
 
+    private final Predicate<String> names;
     private final ToIntFunction<List<String>> rule;
     private LongIntMap known = new LongIntMap();
 
     /** @param rule from a combination's {@link Combination#ownParts} to its label. It may be asked about one twice. */
     public Labeller(ToIntFunction<List<String>> rule) {
+        this(name -> true, rule);
+    }
+
+    /** The same for a rule that skips every event whose name's part fails a test, and so need not be asked about those. */
+    public Labeller(Predicate<String> names, ToIntFunction<List<String>> rule) {
+        this.names = names;
         this.rule = rule;
     }
 
-    /** The label of the kind that a head is at. */
-    public int of(BlockHead kind) {
-        int found = known.get(kind.hash());
+    boolean mayWant(String name) {
+        return names.test(name);
+    }
+
+    int of(BlockHead head, int kind, int tagSet) {
+        long hash = head.hash(kind, tagSet);
+        int found = known.get(hash);
         if (found != LongIntMap.MISSING) {
             return found + SKIP;
         }
         if (known.size() == MAX_REMEMBERED) {
             known = new LongIntMap();
         }
-        int label = rule.applyAsInt(kind.parts());
-        known.put(kind.hash(), label - SKIP);
+        int label = rule.applyAsInt(head.parts(kind, tagSet));
+        known.put(hash, label - SKIP);
         return label;
     }
 }

@@ -2,8 +2,14 @@ package io.rollcall.engine.kept.blocks;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
 /** Reads what a {@link VarintWriter} wrote. Damaged bytes may make it fail unchecked. */
 final class VarintReader {
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
     private final byte[] bytes;
     private int at;
 
@@ -16,8 +22,16 @@ final class VarintReader {
         return at;
     }
 
+    /** It has no branch on a number's length, which the processor could not foresee. */
     int integer() {
-        return (int) unsigned();
+        int word = at + Integer.BYTES <= bytes.length ? (int) WORD.get(bytes, at) : -1;
+        int ends = ~word & 0x8080_8080;
+        if (ends == 0) {
+            return (int) unsigned();
+        }
+        at += (Integer.numberOfTrailingZeros(ends) >> 3) + 1;
+        word &= ends ^ (ends - 1);
+        return (word & 0x7F) | (word >> 1 & 0x3F80) | (word >> 2 & 0x1F_C000) | (word >> 3 & 0xFE0_0000);
     }
 
     /** The number of some items that follow, each of which takes at least a byte. */

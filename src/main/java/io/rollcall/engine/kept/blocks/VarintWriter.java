@@ -40,6 +40,16 @@ final class VarintWriter {
         }
     }
 
+    void append(VarintWriter other) {
+        makeRoom(other.size);
+        System.arraycopy(other.bytes, 0, bytes, size, other.size);
+        size += other.size;
+    }
+
+    int size() {
+        return size;
+    }
+
     /** Adds the checksum of what was written since the last one, and returns the size so far. */
     int endPart() {
         fixed(checksum(ByteBuffer.wrap(bytes, partStart, size - partStart)), Integer.BYTES);

@@ -3,6 +3,7 @@ package io.rollcall.engine.query.kept;
 import io.rollcall.engine.kept.KeptCursor;
 import io.rollcall.engine.kept.blocks.Labeller;
 import io.rollcall.engine.model.EventFilter;
+import io.rollcall.engine.model.EventName;
 import io.rollcall.engine.model.Split;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +26,18 @@ public final class EventLabels<T> {
     private final List<T> meanings = new ArrayList<>();
     private final Labeller labeller;
 
-    /** The rule takes a combination's {@link Combination#ownParts}, and gives null for events of no interest. */
-    public EventLabels(Function<List<String>, @Nullable T> rule) {
+    /**
+     * The rule takes a combination's {@link Combination#ownParts}, and gives null for events of no interest. It need not be
+     * asked about those whose names match none of the filters.
+     */
+    public EventLabels(List<EventFilter> filters, Function<List<String>, @Nullable T> rule) {
+        boolean anyName = filters.stream().anyMatch(filter -> filter.events().isEmpty());
+        Set<String> names = filters.stream()
+                .flatMap(filter -> filter.events().stream())
+                .map(EventName::part)
+                .collect(Collectors.toSet());
         Map<T, Integer> numbers = new HashMap<>();
-        labeller = new Labeller(parts -> {
+        labeller = new Labeller(name -> anyName || names.contains(name), parts -> {
             T meaning = rule.apply(parts);
             return meaning == null
                     ? Labeller.SKIP
@@ -41,7 +51,7 @@ public final class EventLabels<T> {
     /** Passes the events that match a filter, and gives each one's currency. */
     public static EventLabels<String> currencies(EventFilter filter) {
         Predicate<List<String>> matches = matching(filter);
-        return new EventLabels<>(parts -> matches.test(parts) ? CurrencySums.currencyOf(parts) : null);
+        return new EventLabels<>(List.of(filter), parts -> matches.test(parts) ? CurrencySums.currencyOf(parts) : null);
     }
 
     public static Predicate<List<String>> matching(EventFilter filter) {
@@ -64,11 +74,7 @@ public final class EventLabels<T> {
 
     /** The meaning of the event that a cursor is at. */
     public T of(KeptCursor event) {
-        return of(event.label());
-    }
-
-    T of(int label) {
-        return meanings.get(label);
+        return meanings.get(event.label());
     }
 
     Labeller labeller() {

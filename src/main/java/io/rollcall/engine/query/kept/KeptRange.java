@@ -5,6 +5,7 @@ import io.rollcall.engine.days.SegmentDays;
 import io.rollcall.engine.kept.KeptCursor;
 import io.rollcall.engine.kept.KeptIndex;
 import io.rollcall.engine.kept.KeptReader;
+import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.query.JointReader;
 import io.rollcall.engine.query.SelectedEvents;
@@ -53,16 +54,11 @@ public record KeptRange(KeptIndex index, Days days, KeptReader events, JointRead
     public Set<String> currencies(int segment, EventFilter filter) {
         EventLabels<String> labels = EventLabels.currencies(filter);
         Set<String> found = new HashSet<>();
-        events.sums(
-                index,
-                segment,
-                days,
-                labels.labeller(),
-                (day, sums) -> sums.forEach((label, sum) -> {
-                    if (sum.withAmount() > 0) {
-                        found.add(labels.of(label));
-                    }
-                }));
+        for (KeptCursor event = byDay(segment, labels); event.next(); ) {
+            if (event.amount() != Amounts.NONE) {
+                found.add(labels.of(event));
+            }
+        }
         return found;
     }
 

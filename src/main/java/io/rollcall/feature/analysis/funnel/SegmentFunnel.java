@@ -144,7 +144,7 @@ final class SegmentFunnel {
         List<Predicate<List<String>>> steps =
                 rule.steps().stream().map(EventLabels::matching).toList();
         Function<List<String>, List<Integer>> groups = EventLabels.grouping(plan.values());
-        return new EventLabels<>(parts -> {
+        return new EventLabels<>(rule.steps(), parts -> {
             int matched = IntStream.range(0, steps.size())
                     .filter(step -> steps.get(step).test(parts))
                     .map(step -> 1 << step)

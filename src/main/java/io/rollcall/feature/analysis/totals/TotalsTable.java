@@ -49,6 +49,7 @@ final class TotalsTable {
     }
 
     private final KeptRange kept;
+    private final EventFilter filter;
     private final Predicate<List<String>> matches;
     private final Function<List<String>, List<Integer>> grouping;
     private final @Nullable UserGroups trait;
@@ -64,6 +65,7 @@ final class TotalsTable {
         this.trait = trait;
         this.kept = kept;
         this.points = points;
+        this.filter = filter;
         matches = EventLabels.matching(filter);
         grouping = EventLabels.grouping(values);
         rows = 1 + (trait == null ? values : trait.names()).size();
@@ -127,8 +129,11 @@ final class TotalsTable {
         }
 
         void read(Bits users) {
-            var labels = new EventLabels<Kind>(parts ->
-                    matches.test(parts) ? new Kind(grouping.apply(parts), CurrencySums.currencyOf(parts)) : null);
+            var labels = new EventLabels<Kind>(
+                    List.of(filter),
+                    parts -> matches.test(parts)
+                            ? new Kind(grouping.apply(parts), CurrencySums.currencyOf(parts))
+                            : null);
             LocalDate day = LocalDate.MIN;
             ToIntFunction<KeptCursor> pointOf = event -> Points.NONE;
             KeptCursor event = kept.byDay(segment, labels);

@@ -127,7 +127,7 @@ public final class UserEvents {
     /** The last {@code room} of a day's first {@code wanted} events. */
     private static Tail tail(KeptRange kept, Position user, EventFilter filter, LocalDate day, long wanted, int room) {
         Predicate<List<String>> matches = EventLabels.matching(filter);
-        var labels = new EventLabels<List<String>>(parts -> matches.test(parts) ? parts : null);
+        var labels = new EventLabels<List<String>>(List.of(filter), parts -> matches.test(parts) ? parts : null);
         ZoneId zone = kept.index().app().calendar().zone();
         Deque<Entry> last = new ArrayDeque<>();
         long read = 0;
