@@ -9,6 +9,7 @@ import io.rollcall.engine.days.SliceReader;
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.platform.app.App;
+import io.rollcall.platform.app.StoreVersion;
 import io.rollcall.platform.ids.Position;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
@@ -83,6 +84,7 @@ public final class Windows {
     private final SliceReader slices;
     private final Bitmaps bitmaps;
     private final SegmentScripts scripts;
+    private final StoreVersion version;
     private final Clock clock;
 
     Windows(
@@ -91,7 +93,9 @@ public final class Windows {
             SliceReader slices,
             Bitmaps bitmaps,
             SegmentScripts scripts,
+            StoreVersion version,
             Clock clock) {
+        this.version = version;
         this.calls = calls;
         this.topology = topology;
         this.slices = slices;
@@ -143,6 +147,8 @@ public final class Windows {
                         .arg(DayNumbers.of(window.last()))
                         .arg(DayNumbers.of(Collections.min(List.of(today, window.last()))))
                         .arg(filter.isAny() ? 1 : 0)
+                        // An earlier release would write past the notes.
+                        .arg(version.current() ? 1 : 0)
                         .arg(months),
                 (found, segment) -> {
                     if (found != null) {

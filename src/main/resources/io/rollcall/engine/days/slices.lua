@@ -34,6 +34,11 @@ local function has(slice, flag)
   return bit.band(slice.flags, flag) ~= 0
 end
 
+-- See engine/query/current.lua.
+local function noted_counts(prefix, segment)
+  return prefix .. 'windows:counts:' .. segment
+end
+
 -- Writes a slice's flags and stamp to the index, or takes it out if neither Redis nor the archive holds anything of it.
 local function save_slice(slice)
   local month, at, day = slice.month, slice.at, ' ' .. string.sub(slice.day, 7)
@@ -44,6 +49,7 @@ local function save_slice(slice)
     after = at
     note_segment(slice.prefix, slice.segment)
   end
+  redis.call('DEL', noted_counts(slice.prefix, slice.segment))
   local entry = has(slice, IN_REDIS + ARCHIVED) and day .. string.char(48 + slice.flags) .. slice.stamp or ''
   month = string.sub(month, 1, at - 1) .. entry .. string.sub(month, after)
   if month == '' then

@@ -1,18 +1,15 @@
 #!lua flags=allow-oom
 -- For each segment, given as a prefix and a number: its count in a live window, or nil if the caller must read its
--- days.
--- It stops early, so that its cost is bounded.
+-- days. It stops early, so that its cost is bounded.
 --
--- Beside a window, windows:SEGMENT notes its count and the months of the index for which that holds. So a segment that
--- has not changed costs two small reads. Where only today has, the window of everyone is brought up to date here.
--- window.lua takes the notes for dead windows, and so drops them whenever it makes one.
+-- Counts are noted in a key that any change to the segment's days deletes, so one MGET serves all segments that have
+-- not changed. Where only today has, the window of everyone is brought up to date here.
 --include engine/days/slices.lua
-local MAX_UPDATES, DAY_ENTRY_BYTES = 8, 18
-local name, masters, first_day, last_day, today, of_everyone = unpack(ARGV, 1, 6)
-local months, notes = {}, { masters .. name }
-for month in string.gmatch(ARGV[7], '%d+') do
-  months[#months + 1], notes[#notes + 1] = month, masters .. name .. month
-end
+local MAX_UPDATES, DAY_ENTRY_BYTES, NOTE_MILLIS, FIRST_SEGMENT = 8, 18, 300000, 9
+local name, masters, first_day, last_day, today, of_everyone, may_note = unpack(ARGV, 1, 7)
+
+local months, label = {}, ' ' .. masters .. name .. '='
+for month in string.gmatch(ARGV[8], '%d+') do months[#months + 1] = month end
 
 -- The window's days other than today, and today, as SegmentDays.java has them.
 local function entries_of(stored)
@@ -44,35 +41,38 @@ local function add_today(prefix, segment)
   return count_bits(key)
 end
 
-local function update(prefix, segment, registry, stored)
+local function update(prefix, segment)
+  local registry = prefix .. 'windows:' .. segment
   local count, its_masters, held = string.match(redis.call('HGET', registry, name) or '', '^(%d+) (%S*) (%S*)$')
   if its_masters ~= masters then return false end
-  local others, todays = entries_of(stored)
+  local others, todays = entries_of(redis.call('HMGET', prefix .. 'index:' .. segment, unpack(months)))
   if held ~= others .. todays then
     local without_today = string.sub(held, -DAY_ENTRY_BYTES, #today - DAY_ENTRY_BYTES - 1) == today
       and string.sub(held, 1, -DAY_ENTRY_BYTES - 1) or held
     count = todays ~= '' and without_today == others and add_today(prefix, segment)
     if not count then return false end
+    redis.call('HSET', registry, name, string.format('%d ', count) .. masters .. ' ' .. others .. todays)
   end
-  local fields = { name, string.format('%d ', count) .. masters .. ' ' .. others .. todays, notes[1], count }
-  for n = 1, #months do fields[2 * n + 3], fields[2 * n + 4] = notes[n + 1], stored[n] or '' end
-  redis.call('HSET', registry, unpack(fields))
   return tonumber(count)
 end
 
+local keys = {}
+for i = FIRST_SEGMENT, #ARGV, 2 do keys[#keys + 1] = noted_counts(ARGV[i], ARGV[i + 1]) end
+
 local counts, updates = {}, 0
-for i = 8, #ARGV, 2 do
-  local prefix, segment = ARGV[i], ARGV[i + 1]
-  local registry = prefix .. 'windows:' .. segment
-  local stored = redis.call('HMGET', prefix .. 'index:' .. segment, unpack(months))
-  local noted = redis.call('HMGET', registry, unpack(notes))
-  local count = noted[1] and tonumber(noted[1])
-  for n = 1, #months do count = (stored[n] or '') == noted[n + 1] and count end
-  if not count then
-    count = update(prefix, segment, registry, stored)
-    updates = updates + (count and 1 or 0)
+for n, notes in ipairs(redis.call('MGET', unpack(keys))) do
+  local _, label_end = string.find(notes or '', label, 1, true)
+  if label_end then
+    counts[n] = tonumber(string.match(notes, '%d+', label_end))
+  else
+    local at = FIRST_SEGMENT + 2 * (n - 1)
+    counts[n] = update(ARGV[at], ARGV[at + 1])
+    if counts[n] and may_note == '1' then
+      redis.call('APPEND', keys[n], label .. string.format('%d', counts[n]))
+      redis.call('PEXPIRE', keys[n], NOTE_MILLIS, 'NX')
+    end
+    updates = updates + (counts[n] and 1 or 0)
+    if updates == MAX_UPDATES then break end
   end
-  counts[#counts + 1] = count
-  if updates == MAX_UPDATES then break end
 end
 return counts

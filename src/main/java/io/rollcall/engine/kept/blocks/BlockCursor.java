@@ -12,6 +12,10 @@ public final class BlockCursor {
     private final BlockHead head;
     private final @Nullable Labeller labeller;
     private final boolean[] wantedKinds;
+
+    /** By its first byte, whether a group is of no interest and holds nothing but a time. */
+    private final boolean[] onlyTimes = new boolean[1 << Byte.SIZE];
+
     private final VarintReader body;
     private final int end;
     private final int firstTime;
@@ -39,6 +43,9 @@ public final class BlockCursor {
         wantedKinds = new boolean[head.kinds()];
         for (int n = 0; n < wantedKinds.length; n++) {
             wantedKinds[n] = labeller == null || labeller.mayWant(head.name(n));
+            if (outdone == null && n << KeptBlock.GROUP_FLAGS <= Byte.MAX_VALUE) {
+                onlyTimes[n << KeptBlock.GROUP_FLAGS] = !wantedKinds[n] && !head.hasAmount(n);
+            }
         }
         body = new VarintReader(block.content(), block.headEnd());
         end = block.bodyEnd() - Integer.BYTES;
@@ -50,7 +57,11 @@ public final class BlockCursor {
 
     /** It passes over the groups that the labeller skips, which for most questions are nearly all. */
     public boolean next() {
-        while (body.position() < end) {
+        while (true) {
+            ticks += body.skipPairs(onlyTimes, end);
+            if (body.position() >= end) {
+                return false;
+            }
             read();
             if (wantedKinds[kind]) {
                 label = labeller == null ? 0 : labeller.of(head, kind, tagSet);
@@ -59,7 +70,6 @@ public final class BlockCursor {
                 }
             }
         }
-        return false;
     }
 
     private void read() {

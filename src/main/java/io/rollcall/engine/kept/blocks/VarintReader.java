@@ -22,16 +22,27 @@ final class VarintReader {
         return at;
     }
 
-    /** It has no branch on a number's length, which the processor could not foresee. */
     int integer() {
-        int word = at + Integer.BYTES <= bytes.length ? (int) WORD.get(bytes, at) : -1;
-        int ends = ~word & 0x8080_8080;
-        if (ends == 0) {
-            return (int) unsigned();
+        return (int) unsigned();
+    }
+
+    /**
+     * Passes over the pairs that follow, before an index, for as long as their first number is one of some bytes. Returns
+     * the sum of their second numbers, each of which must be below 2^28. This is the inner loop of a total, so it has no
+     * branch on a number's length, which the processor could not foresee.
+     */
+    int skipPairs(boolean[] firsts, int end) {
+        int next = at;
+        int sum = 0;
+        while (next < end && firsts[bytes[next] & 0xFF]) {
+            int word = (int) WORD.get(bytes, next + 1);
+            int ends = ~word & 0x8080_8080;
+            next += (Integer.numberOfTrailingZeros(ends) >> 3) + 2;
+            word &= ends ^ (ends - 1);
+            sum += (word & 0x7F) | (word >> 1 & 0x3F80) | (word >> 2 & 0x1F_C000) | (word >> 3 & 0xFE0_0000);
         }
-        at += (Integer.numberOfTrailingZeros(ends) >> 3) + 1;
-        word &= ends ^ (ends - 1);
-        return (word & 0x7F) | (word >> 1 & 0x3F80) | (word >> 2 & 0x1F_C000) | (word >> 3 & 0xFE0_0000);
+        at = next;
+        return sum;
     }
 
     /** The number of some items that follow, each of which takes at least a byte. */
