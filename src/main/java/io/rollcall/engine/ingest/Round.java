@@ -1,5 +1,6 @@
 package io.rollcall.engine.ingest;
 
+import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
@@ -27,6 +28,9 @@ final class Round {
 
     private static final int MAX_NAMES = 256;
 
+    /** Among so many events, a plain bit is set again about as quickly as it is looked for among the recent rows. */
+    private static final int BULK_EVENTS = 2048;
+
     final App app;
     final Placer placer;
 
@@ -38,18 +42,22 @@ final class Round {
     private final List<String> names = new ArrayList<>();
     private final List<IdLink> links = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
+    private final int plain;
+    private int events;
 
     Round(App app, RecentWrites allRecent, Compactor compactor, KeptCompactor keeping) {
         this.app = app;
         this.compactor = compactor;
         recent = allRecent.of(app);
+        plain = allRecent.combinations.of(Combination.PLAIN);
         kept = keeping.buffer(app, write -> steps.add(Step.kept(write)));
-        slices = new SliceBuffer(app, kept, allRecent.combinations, BOUNDS, recent::addRow, this::write);
+        slices = new SliceBuffer(app, kept, allRecent.combinations, BOUNDS, this::isNew, this::write);
         placer = new Placer(app, recent.positions, this::add);
     }
 
     void add(DatedEvents.Run run) {
         DatedEvents batch = run.of();
+        events += run.to() - run.from();
         for (int i = run.from(); i < run.to(); i++) {
             if (i < batch.size()) {
                 placer.add(batch.events.get(i), batch.days[i]);
@@ -81,6 +89,10 @@ final class Round {
             event.combination().names().stream().filter(recent::addName).forEach(names::add);
         }
         slices.add(event, day, position);
+    }
+
+    private boolean isNew(int combination, LocalDate day, long position) {
+        return (combination == plain && events >= BULK_EVENTS) || recent.addRow(combination, day, position);
     }
 
     private void write(SliceId slice, Piece piece, boolean ofSingleTags) {
