@@ -1,12 +1,12 @@
 package io.rollcall.engine.ingest;
 
-import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.days.Compactor;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.journal.Event;
 import io.rollcall.engine.journal.IdLink;
 import io.rollcall.engine.kept.KeptBuffer;
 import io.rollcall.engine.kept.KeptCompactor;
+import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.people.Links;
 import io.rollcall.engine.rows.Block;
 import io.rollcall.engine.rows.Piece;
