@@ -214,19 +214,19 @@ public final class RedisCalls {
     }
 
     private Future<Response> recover(Call call, Node node, String reply, long start) {
+        boolean again = call.turnedAway;
         call.turnedAway = true;
         ErrorReply error = ErrorReply.of(reply);
         String code = error.code();
         if (System.nanoTime() - start < deadlineNanos) {
             if (code.equals("MOVED")) {
-                return attempt(
-                        call, topology.moved(call.partition, Discovery.redirection(error.text(), node)), false, start);
+                // Nodes that do not yet agree send a call to and fro.
+                Future<Node> next = topology.moved(call.partition, Discovery.redirection(error.text(), node));
+                return attempt(call, again ? pause().compose(over -> next) : next, false, start);
             } else if (code.equals("ASK")) {
                 return attempt(call, topology.reach(Discovery.redirection(error.text(), node)), true, start);
             } else if (code.equals("TRYAGAIN")) {
-                Promise<Void> pause = Promise.promise();
-                vertx.setTimer(RETRY_MILLIS, id -> pause.complete());
-                return attempt(call, pause.future().compose(over -> topology.master(call.partition)), false, start);
+                return attempt(call, pause().compose(over -> topology.master(call.partition)), false, start);
             }
         }
         // Past the deadline too: the call may only have waited its turn behind others.
@@ -237,6 +237,10 @@ public final class RedisCalls {
                     .compose(loaded -> attempt(call, node, false, start));
         }
         return Future.failedFuture(error.failure(call));
+    }
+
+    private Future<Void> pause() {
+        return Future.future(over -> vertx.setTimer(RETRY_MILLIS, id -> over.complete()));
     }
 
     private Timer timer(String command) {
