@@ -25,7 +25,7 @@ end
 
 local function power_of_two_within(n)
   local _, exponent = math.frexp(n)
-  return 2 ^ (exponent - 1), exponent - 1
+  return 2 ^ (exponent - 1)
 end
 
 local function bucket_key(prefix, hash, long)
@@ -46,19 +46,33 @@ local function hash_at(prefix, position)
   return #bytes == 4 and struct.unpack('>I4', bytes) or 0
 end
 
+-- The hashes of a bucket's entries. Those lie in the order of their arrival, so one read serves all that share a page.
+local function hashes_of(prefix, entries)
+  local positions, hashes, first = {}, {}, 1
+  for n = 1, #entries / 2 do positions[n] = tonumber(entries[2 * n]) end
+  for last, position in ipairs(positions) do
+    local following = positions[last + 1]
+    if not following or following < position or following >= position - position % PAGE_IDS + PAGE_IDS then
+      local page, at = back_page(prefix, positions[first])
+      local to = position % PAGE_IDS * 4 + 3
+      local bytes = redis.call('GETRANGE', page, string.format('%d', at), string.format('%d', to))
+      for n = first, last do hashes[n] = struct.unpack('>I4', bytes, 4 * (positions[n] - positions[first]) + 1) end
+      first = last + 1
+    end
+  end
+  return hashes
+end
+
 -- The ids of a bucket agree in the low bits of their hashes, so the next bit says which of them move.
 local function split_into(prefix, bucket)
-  local span, exponent = power_of_two_within(bucket)
-  local bit = 31 - exponent
+  local span = power_of_two_within(bucket)
   for _, suffix in ipairs({ '', '+' }) do
     local source = prefix .. 'ids:' .. (bucket - span) .. suffix
     local entries, moved, names = redis.call('HGETALL', source), {}, {}
-    for i = 1, #entries, 2 do
-      local page, at = back_page(prefix, tonumber(entries[i + 1]))
-      if redis.call('GETBIT', page, string.format('%d', at * 8 + bit)) == 1 then
-        names[#names + 1] = entries[i]
-        moved[#moved + 1] = entries[i]
-        moved[#moved + 1] = entries[i + 1]
+    for n, hash in ipairs(hashes_of(prefix, entries)) do
+      if hash % (2 * span) >= span then
+        local count = #names + 1
+        names[count], moved[2 * count - 1], moved[2 * count] = entries[2 * n - 1], entries[2 * n - 1], entries[2 * n]
       end
     end
     if #names > 0 then
