@@ -65,8 +65,10 @@ class ImportHistoryTest {
     @Test
     void userWhoIsErasedDuringAnImportIsNotLeftWithoutAnId() throws IOException {
         ok(app.put("", "{\"directIds\": {\"from\": 900000, \"to\": 900001}}"));
-        try (var upload = open()) {
-            awaitProgress(app);
+        var keys = AppKeys.of(app);
+        try (var upload = open().sendUsers(60_000)) {
+            // The import then knows the first users' positions, and has not yet written their rows.
+            await().until(() -> keys.matching("home:ids:back:*").size() > 10);
             assertEquals(204, app.delete("users/5").statusCode());
             upload.finish();
             assertEquals(200, upload.status());
@@ -74,7 +76,7 @@ class ImportHistoryTest {
 
         assertEquals(204, app.delete("users/5").statusCode());
 
-        await().untilAsserted(() -> assertEquals(List.of(29_999), dau(app, 4)));
+        await().untilAsserted(() -> assertEquals(List.of(59_999), dau(app, 4)));
     }
 
     @Test
