@@ -24,7 +24,7 @@ public final class Service implements AutoCloseable {
         command.add(isJar(packaged) ? Program.jdkTool("java") : file);
         command.addAll(List.of("-Xmx256m", "-Dquarkus.http.port=" + port));
         // As ./run and the image start it.
-        command.addAll(isJar(packaged) ? List.of("-XX:+UseParallelGC") : List.of());
+        command.addAll(isJar(packaged) ? List.of("-XX:+UseParallelGC", "-XX:InlineSmallCode=500") : List.of());
         command.addAll(flags);
         command.addAll(isJar(packaged) ? List.of("-jar", file) : List.of());
         http = new Http("http://" + Program.HOST + ":" + port);
