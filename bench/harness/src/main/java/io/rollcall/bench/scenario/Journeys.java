@@ -33,12 +33,12 @@ public final class Journeys implements Scenario {
     public void run(Run run) throws Exception {
         List<Cost> costs = new ArrayList<>();
         for (Path given : run.options.journeyFiles) {
-            costs.add(measure(run, given));
+            costs.add(measure(run, given, costs.isEmpty()));
         }
         for (int users : costs.isEmpty() ? run.options.shopUsers : List.<Integer>of()) {
             Path csv = JourneyLog.csv(
                     users, run.options.shopDays, LocalDate.now(ZoneOffset.UTC).minusDays(1));
-            costs.add(measure(run, csv));
+            costs.add(measure(run, csv, costs.isEmpty()));
             Files.delete(csv);
         }
         Cost small = costs.get(0);
@@ -55,7 +55,7 @@ public final class Journeys implements Scenario {
         }
     }
 
-    private static Cost measure(Run run, Path csv) throws Exception {
+    private static Cost measure(Run run, Path csv, boolean first) throws Exception {
         try (Redis redis = new Redis(run.options);
                 Service rollcall = Service.rollcall(run.options, redis.uri());
                 ShopTable table = new ShopTable()) {
@@ -84,6 +84,8 @@ public final class Journeys implements Scenario {
                     Target.NONE);
             run.report.figure("… Redis, once it has settled", Unit.MB, redis.settledBytes() / 1e6, Target.NONE);
 
+            run.report.figure(
+                    "… of which the table of ids, for each row", Unit.BYTES, redis.bytes("*:kept:ids:*") / (double) rows, Target.NONE);
             long lastDay = table.figures("SELECT max(time)::DATE - DATE '1970-01-01' FROM events")
                     .getOrDefault("", 0L);
             JourneyQuestions questions = new JourneyQuestions(LocalDate.ofEpochDay(lastDay));
@@ -91,6 +93,13 @@ public final class Journeys implements Scenario {
             race(run, app, table, questions.revenue(), 2, cost);
             for (ShopQuestion check : questions.checks()) {
                 run.attempt(at(check.name(), rows), () -> Race.agree(table.figures(check.sql()), check.ask(app)));
+            }
+            if (first) {
+                app.delete("");
+                Bodies.importCsv(rollcall.app("shop", 0), ShopLog.TAGS + "&id=none", csv);
+                redis.settledBytes();
+                run.report.figure(
+                        at("A kept event without its id", rows), Unit.BYTES, redis.bytes("*:kept:*") / (double) rows, Target.atMost(8));
             }
             return cost;
         }
