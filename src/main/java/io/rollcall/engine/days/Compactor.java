@@ -1,6 +1,5 @@
 package io.rollcall.engine.days;
 
-import io.quarkus.logging.Log;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.rows.CombinationNumbers;
@@ -9,11 +8,9 @@ import io.rollcall.engine.rows.RowCursor;
 import io.rollcall.engine.rows.Rows;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppDeleted;
-import io.rollcall.platform.errors.Busy;
 import io.rollcall.platform.errors.Limits;
 import io.rollcall.platform.redis.Call;
 import io.rollcall.platform.redis.RedisCalls;
-import io.rollcall.platform.redis.RedisDown;
 import io.vertx.redis.client.Command;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -51,23 +48,18 @@ public final class Compactor {
     private static final int SMALL_BYTES = 64 << 10;
     private static final int FIELDS_AT_ONCE = 256;
 
-    private record Place(String incarnation, LocalDate day, int segment) {}
-
-    private record Tail(App app, int blocks, long nanos) {}
-
     private final SliceReader reader;
     private final DayWrites writes;
     private final RedisCalls calls;
-    private final Leases leases;
     private final int maxCombinations;
-    private final Map<Place, Tail> tails = new ConcurrentHashMap<>();
+    private final DueSlices tails;
     private final Map<String, LocalDate> oldestWritten = new ConcurrentHashMap<>();
 
     Compactor(SliceReader reader, DayWrites writes, RedisCalls calls, Leases leases, Limits limits) {
         this.reader = reader;
         this.writes = writes;
         this.calls = calls;
-        this.leases = leases;
+        tails = new DueSlices(leases, LONG_TAIL, QUIET);
         maxCombinations = limits.combinations();
     }
 
@@ -75,10 +67,7 @@ public final class Compactor {
     public void wrote(SliceId id, boolean block) {
         oldestWritten.merge(id.app().incarnation(), id.day(), (a, b) -> a.isBefore(b) ? a : b);
         if (block) {
-            tails.merge(
-                    new Place(id.app().incarnation(), id.day(), id.segment()),
-                    new Tail(id.app(), 1, System.nanoTime()),
-                    (before, now) -> new Tail(now.app(), before.blocks() + 1, now.nanos()));
+            tails.wrote(id);
         }
     }
 
@@ -89,16 +78,7 @@ public final class Compactor {
 
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void compactDue() {
-        try {
-            tails.forEach((place, tail) -> {
-                boolean quiet = System.nanoTime() - tail.nanos() > QUIET.toNanos();
-                if (quiet || tail.blocks() >= LONG_TAIL) {
-                    compactInTurn(place, tail, quiet);
-                }
-            });
-        } catch (RedisDown | Busy e) {
-            Log.debugf("Tails will be compacted later: %s", e.detail());
-        }
+        tails.compact(this::compact);
     }
 
     /**
@@ -201,24 +181,8 @@ public final class Compactor {
     }
 
     void deleted(@Observes AppDeleted deleted) {
-        tails.keySet()
-                .removeIf(place -> place.incarnation().equals(deleted.app().incarnation()));
+        tails.forget(deleted.app());
         oldestWritten.remove(deleted.app().incarnation());
-    }
-
-    private void compactInTurn(Place place, Tail tail, boolean quiet) {
-        SliceId id = new SliceId(tail.app(), place.day(), place.segment());
-        leases.tryTake(place.incarnation()).ifPresent(lease -> {
-            try (lease) {
-                compact(id, quiet);
-                // A tail that has only been shortened is packed whole when its day has gone quiet.
-                tails.computeIfPresent(
-                        place,
-                        (key, now) -> quiet && now.equals(tail)
-                                ? null
-                                : new Tail(now.app(), now.blocks() - tail.blocks(), now.nanos()));
-            }
-        });
     }
 
     private static long bytes(List<String> fields) {

@@ -1,8 +1,8 @@
 package io.rollcall.engine.kept;
 
-import io.quarkus.logging.Log;
 import io.quarkus.scheduler.Scheduled;
 import io.rollcall.engine.days.Compactor;
+import io.rollcall.engine.days.DueSlices;
 import io.rollcall.engine.days.Leases;
 import io.rollcall.engine.days.SliceId;
 import io.rollcall.engine.kept.blocks.Copy;
@@ -10,18 +10,13 @@ import io.rollcall.engine.kept.blocks.Group;
 import io.rollcall.engine.kept.blocks.Origins;
 import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.AppDeleted;
-import io.rollcall.platform.errors.Busy;
-import io.rollcall.platform.redis.RedisDown;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -43,22 +38,17 @@ public final class KeptCompactor {
     /** By then, events that were timed in the same millisecond by another instance have arrived. */
     private static final Duration SERIALS_MATTER = Duration.ofHours(1);
 
-    private record Place(String incarnation, LocalDate day, int segment) {}
-
-    private record Written(App app, int writes, long nanos) {}
-
     private final BlockStore store;
     private final KeptRewrites rewrites;
     private final Compactor rows;
-    private final Leases leases;
     private final Clock clock;
-    private final Map<Place, Written> written = new ConcurrentHashMap<>();
+    private final DueSlices written;
 
     KeptCompactor(BlockStore store, KeptRewrites rewrites, Compactor rows, Leases leases, Clock clock) {
         this.store = store;
         this.rewrites = rewrites;
         this.rows = rows;
-        this.leases = leases;
+        written = new DueSlices(leases, MANY_WRITES, QUIET);
         this.clock = clock;
     }
 
@@ -72,24 +62,12 @@ public final class KeptCompactor {
 
     void wrote(SliceId id) {
         rows.wrote(id, false);
-        written.merge(
-                new Place(id.app().incarnation(), id.day(), id.segment()),
-                new Written(id.app(), 1, System.nanoTime()),
-                (before, now) -> new Written(now.app(), before.writes() + 1, now.nanos()));
+        written.wrote(id);
     }
 
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void compactDue() {
-        try {
-            written.forEach((place, slice) -> {
-                boolean quiet = System.nanoTime() - slice.nanos() > QUIET.toNanos();
-                if (quiet || slice.writes() >= MANY_WRITES) {
-                    compactInTurn(place, slice, quiet);
-                }
-            });
-        } catch (RedisDown | Busy e) {
-            Log.debugf("Kept events will be compacted later: %s", e.detail());
-        }
+        written.compact(this::compact);
     }
 
     /**
@@ -143,8 +121,7 @@ public final class KeptCompactor {
     }
 
     void deleted(@Observes AppDeleted deleted) {
-        written.keySet()
-                .removeIf(place -> place.incarnation().equals(deleted.app().incarnation()));
+        written.forget(deleted.app());
     }
 
     /** Only a whole slice is settled, since other blocks may hold more copies of the same origin. */
@@ -159,19 +136,6 @@ public final class KeptCompactor {
             rewrite.add(slice.group().settling(slice.time() < serialsFrom ? oldOrSerial : old));
         }
         rewrite.replace(blocks, KeptRewrites.Outcome.SAME);
-    }
-
-    private void compactInTurn(Place place, Written slice, boolean quiet) {
-        leases.tryTake(place.incarnation()).ifPresent(lease -> {
-            try (lease) {
-                compact(new SliceId(slice.app(), place.day(), place.segment()), quiet);
-                written.computeIfPresent(
-                        place,
-                        (key, now) -> quiet && now.equals(slice)
-                                ? null
-                                : new Written(now.app(), now.writes() - slice.writes(), now.nanos()));
-            }
-        });
     }
 
     /** The smallest first. */

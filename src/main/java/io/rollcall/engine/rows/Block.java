@@ -1,7 +1,5 @@
 package io.rollcall.engine.rows;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.rollcall.engine.model.Combination;
 import io.rollcall.engine.model.Tag;
 import io.rollcall.engine.sets.Bits;
@@ -96,18 +94,16 @@ public final class Block implements Piece {
     private final class Cursor implements RowCursor {
         private final List<String> names = new ArrayList<>();
         private final int[] parts = new int[MAX_PARTS];
+        private final VarintReader in = new VarintReader(content, 0);
         private int partCount;
-        private int at;
         private int start;
         private int end;
 
         Cursor() {
-            for (int left = varint(); left > 0; left--) {
-                int length = varint();
-                names.add(new String(content, at, length, ISO_8859_1));
-                at += length;
+            for (int left = in.count(); left > 0; left--) {
+                names.add(in.ascii());
             }
-            end = at;
+            end = in.position();
         }
 
         @Override
@@ -120,15 +116,15 @@ public final class Block implements Piece {
             if (end == content.length) {
                 return false;
             }
-            at = end;
-            partCount = varint();
+            in.moveTo(end);
+            partCount = in.integer();
             for (int n = 0; n < partCount; n++) {
-                parts[n] = varint();
+                parts[n] = in.integer();
             }
-            int length = varint();
+            int length = in.integer();
             require(length > 0);
-            start = at;
-            end = at + length;
+            start = in.position();
+            end = start + length;
             return true;
         }
 
@@ -144,34 +140,19 @@ public final class Block implements Piece {
 
         @Override
         public void addTo(Union users) {
-            at = start;
-            for (int offset = 0; at < end; ) {
-                offset += varint();
+            in.moveTo(start);
+            for (int offset = 0; in.position() < end; ) {
+                offset += in.integer();
                 users.add(offset);
             }
         }
 
         @Override
         public void forEach(IntConsumer offsets) {
-            at = start;
-            for (int offset = 0; at < end; ) {
-                offset += varint();
+            in.moveTo(start);
+            for (int offset = 0; in.position() < end; ) {
+                offset += in.integer();
                 offsets.accept(offset);
-            }
-        }
-
-        private int varint() {
-            int value = content[at++];
-            if (value >= 0) {
-                return value;
-            }
-            value &= 0x7F;
-            for (int shift = 7; ; shift += 7) {
-                int next = content[at++];
-                value |= (next & 0x7F) << shift;
-                if (next >= 0) {
-                    return value;
-                }
             }
         }
     }

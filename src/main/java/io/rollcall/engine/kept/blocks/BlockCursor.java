@@ -2,6 +2,7 @@ package io.rollcall.engine.kept.blocks;
 
 import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.EventIds;
+import io.rollcall.engine.rows.VarintReader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.rollcall.engine.kept.blocks;
 
 import io.rollcall.engine.model.Amounts;
 import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.rows.VarintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,6 +1,7 @@
 package io.rollcall.engine.kept.blocks;
 
 import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.rows.VarintReader;
 import java.util.List;
 
 /**

@@ -1,6 +1,7 @@
 package io.rollcall.engine.kept.blocks;
 
 import io.rollcall.engine.model.Combination;
+import io.rollcall.engine.rows.VarintWriter;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.rollcall.engine.kept.blocks;
+package io.rollcall.engine.rows;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -7,22 +7,26 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Reads what a {@link VarintWriter} wrote. Damaged bytes may make it fail unchecked. */
-final class VarintReader {
+public final class VarintReader {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final byte[] bytes;
     private int at;
 
-    VarintReader(byte[] bytes, int at) {
+    public VarintReader(byte[] bytes, int at) {
         this.bytes = bytes;
         this.at = at;
     }
 
-    int position() {
+    public int position() {
         return at;
     }
 
-    int integer() {
+    void moveTo(int position) {
+        at = position;
+    }
+
+    public int integer() {
         return (int) unsigned();
     }
 
@@ -31,7 +35,7 @@ final class VarintReader {
      * the sum of their second numbers, each of which must be below 2^28. This is the inner loop of a total, so it has no
      * branch on a number's length, which the processor could not foresee.
      */
-    int skipPairs(boolean[] firsts, int end) {
+    public int skipPairs(boolean[] firsts, int end) {
         int next = at;
         int sum = 0;
         while (next < end && firsts[bytes[next] & 0xFF]) {
@@ -46,7 +50,7 @@ final class VarintReader {
     }
 
     /** The number of some items that follow, each of which takes at least a byte. */
-    int count() {
+    public int count() {
         int count = integer();
         if (count < 0 || count > bytes.length - at) {
             throw new IllegalArgumentException("more items than bytes");
@@ -54,7 +58,7 @@ final class VarintReader {
         return count;
     }
 
-    long unsigned() {
+    public long unsigned() {
         long value = bytes[at++];
         if (value >= 0) {
             return value;
@@ -69,12 +73,12 @@ final class VarintReader {
         }
     }
 
-    long signed() {
+    public long signed() {
         long value = unsigned();
         return value >>> 1 ^ -(value & 1);
     }
 
-    long fixedLong() {
+    public long fixedLong() {
         long value = 0;
         for (int end = at + Long.BYTES; at < end; at++) {
             value = value << Byte.SIZE | (bytes[at] & 0xFF);
@@ -82,7 +86,7 @@ final class VarintReader {
         return value;
     }
 
-    String ascii() {
+    public String ascii() {
         int length = count();
         at += length;
         return new String(bytes, at - length, length, ISO_8859_1);
