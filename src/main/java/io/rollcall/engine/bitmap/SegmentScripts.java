@@ -18,16 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a script over many segments in few calls, since a call costs far more than a small command inside one. */
 @Singleton
-public final class SegmentScripts {
+public record SegmentScripts(RedisCalls calls, Topology topology) {
     private static final int SEGMENTS_A_CALL = 128;
-
-    private final RedisCalls calls;
-    private final Topology topology;
-
-    SegmentScripts(RedisCalls calls, Topology topology) {
-        this.calls = calls;
-        this.topology = topology;
-    }
 
     /**
      * Gives what the script says of each segment, in no order. Blocks.

@@ -29,23 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the index of days that each of an app's segments keeps. Every method blocks. */
 @Singleton
-public final class DayIndexes {
+public record DayIndexes(
+        SegmentScripts scripts, Bitmaps bitmaps, Vocabulary vocabulary, Version1Days version1, Clock clock) {
     private static final Script INDEXES = new Script("engine/days/indexes.lua");
     private static final String EXPIRED_MONTH = Integer.toString(DayNumbers.of(Days.BEFORE_ALL) / 100);
-
-    private final SegmentScripts scripts;
-    private final Bitmaps bitmaps;
-    private final Vocabulary vocabulary;
-    private final Version1Days version1;
-    private final Clock clock;
-
-    DayIndexes(SegmentScripts scripts, Bitmaps bitmaps, Vocabulary vocabulary, Version1Days version1, Clock clock) {
-        this.scripts = scripts;
-        this.bitmaps = bitmaps;
-        this.vocabulary = vocabulary;
-        this.version1 = version1;
-        this.clock = clock;
-    }
 
     /**
      * The index for a caller's question, in which an event or tag that never occurred is taken for a typo, and days that

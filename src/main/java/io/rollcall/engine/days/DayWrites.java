@@ -15,15 +15,9 @@ import java.util.List;
 
 /** Adds pieces to slices, past the journal. Methods block, and do not wait for a replica. */
 @Singleton
-public final class DayWrites {
+public record DayWrites(RedisCalls calls) {
     private static final Script ADD = Script.irreplaceable("engine/days/add.lua");
     private static final Script PUT_BACK = new Script("engine/days/put-back.lua");
-
-    private final RedisCalls calls;
-
-    DayWrites(RedisCalls calls) {
-        this.calls = calls;
-    }
 
     /** The field under which a live write adds a block to a slice's tail. */
     public static String tailField(Block block) {

@@ -18,20 +18,12 @@ import java.util.function.Supplier;
 
 /** Lets one thread of all instances at a time compact, move, edit or expire an app's days. Methods block. */
 @Singleton
-public final class Leases {
+public record Leases(RedisCalls calls, Vertx vertx) {
     private static final Script LEASE = new Script("engine/days/lease.lua");
     private static final Duration TERM = Duration.ofSeconds(12);
     private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final Duration HELD_OFF = Duration.ofSeconds(3);
     private static final Duration PAUSE = Duration.ofMillis(25);
-
-    private final RedisCalls calls;
-    private final Vertx vertx;
-
-    Leases(RedisCalls calls, Vertx vertx) {
-        this.calls = calls;
-        this.vertx = vertx;
-    }
 
     /** For upkeep: the lease, unless someone has it or waits for it. */
     public Optional<Lease> tryTake(String subject) {

@@ -30,20 +30,12 @@ import java.util.function.Consumer;
  * again.
  */
 @Singleton
-public final class SliceReader {
+public record SliceReader(RedisCalls calls, Archive archive) {
     private static final Script HEADS = new Script("engine/days/heads.lua");
     private static final int HEADS_AT_ONCE = 128;
     private static final int RUN_BYTES = 1 << 20;
     private static final int RUN_FILES = 16;
     private static final int MAX_TRIES = 100;
-
-    private final RedisCalls calls;
-    private final Archive archive;
-
-    SliceReader(RedisCalls calls, Archive archive) {
-        this.calls = calls;
-        this.archive = archive;
-    }
 
     /** Gives a segment of each of some days, in their order. It fails if one from {@code needed} on has expired. */
     public void read(

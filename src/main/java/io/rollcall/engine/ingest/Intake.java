@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the events of a request. A large one goes in chunks, so that its events never all wait in memory. */
 @Singleton
-public final class Intake {
+public record Intake(Recorder recorder, Linker linker, Vocabulary vocabulary, IngestCounters counters) {
     public static final int CHUNK_EVENTS = 8192;
 
     /**
@@ -29,18 +29,6 @@ public final class Intake {
      * @param warnings say which names were stored as {@link Vocabulary#OTHER}
      */
     public record Outcome(Durability durability, long accepted, long skipped, List<String> warnings) {}
-
-    private final Recorder recorder;
-    private final Linker linker;
-    private final Vocabulary vocabulary;
-    private final IngestCounters counters;
-
-    Intake(Recorder recorder, Linker linker, Vocabulary vocabulary, IngestCounters counters) {
-        this.recorder = recorder;
-        this.linker = linker;
-        this.vocabulary = vocabulary;
-        this.counters = counters;
-    }
 
     /** Refuses now what {@link #take} would, so that an overload is not made worse by parsing it. */
     public void requireRoom() {

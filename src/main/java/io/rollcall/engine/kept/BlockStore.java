@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists and fetches the blocks of kept events, from Redis and the archive. */
 @Singleton
-public final class BlockStore {
+public record BlockStore(RedisCalls calls, Archive archive) {
     /** Begins the field that hides a run while it is being written. */
     static final String UNFINISHED = "~";
 
@@ -41,14 +41,6 @@ public final class BlockStore {
 
     /** @param refused the places of the copies whose ids Redis refused, if the whole block was asked for */
     record Fetched(KeptBlock block, BitSet refused) {}
-
-    private final RedisCalls calls;
-    private final Archive archive;
-
-    BlockStore(RedisCalls calls, Archive archive) {
-        this.calls = calls;
-        this.archive = archive;
-    }
 
     /** Blocks. */
     public List<StoredBlock> list(SliceId id) {

@@ -32,33 +32,17 @@ import java.util.stream.Collectors;
  * the holder of the app's lease, and can be run again after a failure.
  */
 @Singleton
-public final class KeptEdits {
+public record KeptEdits(
+        BlockStore store,
+        KeptRewrites rewrites,
+        KeptCompactor compactor,
+        RedisCalls calls,
+        Topology topology,
+        Clock clock) {
     private static final Script RELEASE = new Script("engine/kept/release.lua");
 
     /** The bits that a moved copy's part keeps of its hash. */
     private static final long PART_BITS = (1L << 42) - 1;
-
-    private final BlockStore store;
-    private final KeptRewrites rewrites;
-    private final KeptCompactor compactor;
-    private final RedisCalls calls;
-    private final Topology topology;
-    private final Clock clock;
-
-    KeptEdits(
-            BlockStore store,
-            KeptRewrites rewrites,
-            KeptCompactor compactor,
-            RedisCalls calls,
-            Topology topology,
-            Clock clock) {
-        this.store = store;
-        this.rewrites = rewrites;
-        this.compactor = compactor;
-        this.calls = calls;
-        this.topology = topology;
-        this.clock = clock;
-    }
 
     /** If the slice's rows stay, it leaves a mark that tells questions of the loss. */
     public void removeAll(SliceId id, boolean rowsStay) {

@@ -21,21 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads which slices have kept events, with one command a segment. Every method blocks. */
 @Singleton
-public final class KeptIndexes {
+public record KeptIndexes(RedisCalls calls, Clock clock) {
     static final String LOST = "x";
 
     private static final int SEGMENTS_AT_ONCE = 64;
     private static final int STAMP_LETTERS = 9;
     private static final int DAY_LETTERS = 8;
     private static final KeptDay ONLY_LOST = new KeptDay("", false, 0, true);
-
-    private final RedisCalls calls;
-    private final Clock clock;
-
-    KeptIndexes(RedisCalls calls, Clock clock) {
-        this.calls = calls;
-        this.clock = clock;
-    }
 
     /** The first day whose events {@code keepEventDays} keeps. */
     public static LocalDate firstKept(App app, Clock clock) {

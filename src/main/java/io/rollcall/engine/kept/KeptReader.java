@@ -12,15 +12,9 @@ import java.util.function.Predicate;
 
 /** Reads the kept events of one segment, from Redis and the archive, a few blocks at a time. Every method blocks. */
 @Singleton
-public final class KeptReader {
+public record KeptReader(BlockStore store) {
     /** What reading by user may hold. A compacted day takes about 45 KiB of it, however many events it has. */
     private static final int MAX_HELD_BYTES = 24 << 20;
-
-    private final BlockStore store;
-
-    KeptReader(BlockStore store) {
-        this.store = store;
-    }
 
     /** The events by user, and each user's by day. It holds a block of every day, and refuses if those are too many. */
     public KeptCursor byUser(KeptIndex index, int segment, Days days, Labeller labeller) {

@@ -22,7 +22,7 @@ import java.util.List;
  * the holder of the app's lease.
  */
 @Singleton
-final class KeptRewrites {
+record KeptRewrites(RedisCalls calls, Archive archive, Compactor compactor) {
     private static final Script REWRITE = new Script("engine/kept/rewrite.lua");
     private static final int FILE_BYTES = 4 << 20;
 
@@ -34,16 +34,6 @@ final class KeptRewrites {
         REMOVED,
         /** Removed, while their rows stay. */
         LOST
-    }
-
-    private final RedisCalls calls;
-    private final Archive archive;
-    private final Compactor compactor;
-
-    KeptRewrites(RedisCalls calls, Archive archive, Compactor compactor) {
-        this.calls = calls;
-        this.archive = archive;
-        this.compactor = compactor;
     }
 
     /**

@@ -22,38 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts the users of an index's days: inside Redis where they are large bitmaps, and else in the service. Methods block. */
 @Singleton
-public final class Counts {
-    private final DayIndexes indexes;
-    private final TagValues tagValues;
-    private final SliceReader slices;
-    private final DayReader days;
-    private final RedisBitmaps inRedis;
-    private final Windows windows;
-    private final Audiences audiences;
-    private final SegmentExecutor segments;
-    private final Clock clock;
-
-    Counts(
-            DayIndexes indexes,
-            TagValues tagValues,
-            SliceReader slices,
-            DayReader days,
-            RedisBitmaps inRedis,
-            Windows windows,
-            Audiences audiences,
-            SegmentExecutor segments,
-            Clock clock) {
-        this.indexes = indexes;
-        this.tagValues = tagValues;
-        this.slices = slices;
-        this.days = days;
-        this.inRedis = inRedis;
-        this.windows = windows;
-        this.audiences = audiences;
-        this.segments = segments;
-        this.clock = clock;
-    }
-
+public record Counts(
+        DayIndexes indexes,
+        TagValues tagValues,
+        SliceReader slices,
+        DayReader days,
+        RedisBitmaps inRedis,
+        Windows windows,
+        Audiences audiences,
+        SegmentExecutor segments,
+        Clock clock) {
     /** The users who were active on at least {@code minDays} of the days. */
     public long count(DayIndex index, int minDays, Audience audience) {
         return measure(index, Measure.of(index.days(), minDays), audience)[0];

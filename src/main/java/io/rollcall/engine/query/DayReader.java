@@ -23,18 +23,8 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Reads the users who match a question's filter into the service, one segment at a time. Every method blocks. */
 @Singleton
-public final class DayReader {
+public record DayReader(SliceReader slices, Windows windows, RedisBitmaps inRedis) {
     private static final int CHECKED_AT_ONCE = 64;
-
-    private final SliceReader slices;
-    private final Windows windows;
-    private final RedisBitmaps inRedis;
-
-    DayReader(SliceReader slices, Windows windows, RedisBitmaps inRedis) {
-        this.slices = slices;
-        this.windows = windows;
-        this.inRedis = inRedis;
-    }
 
     /** Gives a segment's users on each of some days, in order. Days with no data may be left out. */
     public void days(DayIndex index, int segment, Days within, BiConsumer<LocalDate, Bits> reader) {

@@ -26,14 +26,8 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Reads the users of several selections side by side, and fetches a day's rows once for all of them. */
 @Singleton
-public final class JointReader {
+public record JointReader(SliceReader slices) {
     private static final int EVERYONE_AHEAD = 32;
-
-    private final SliceReader slices;
-
-    JointReader(SliceReader slices) {
-        this.slices = slices;
-    }
 
     /**
      * Gives, for each day in order, the users of each selection's groups in one segment. Days with no data may be left

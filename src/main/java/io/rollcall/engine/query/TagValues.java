@@ -18,15 +18,9 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Finds the groups that one tag of a request's {@code by} stands for. */
 @Singleton
-public final class TagValues {
+public record TagValues(Vocabulary vocabulary) {
     /** An app's own tag of this name comes first. */
     private static final String EVENT = "event";
-
-    private final Vocabulary vocabulary;
-
-    TagValues(Vocabulary vocabulary) {
-        this.vocabulary = vocabulary;
-    }
 
     /** The groups of one tag, or of two with a comma between them. Events with no name always have one. Blocks. */
     Split split(App app, EventFilter filter, String by, boolean untagged) {

@@ -45,7 +45,14 @@ import org.apache.commons.collections4.ListUtils;
  * Every method blocks, and gives nothing if the window cannot be used just now.
  */
 @Singleton
-public final class Windows {
+public record Windows(
+        RedisCalls calls,
+        Topology topology,
+        SliceReader slices,
+        Bitmaps bitmaps,
+        SegmentScripts scripts,
+        StoreVersion version,
+        Clock clock) {
     private static final Script UPDATE = new Script("engine/query/window.lua");
     private static final Script CURRENT = new Script("engine/query/current.lua");
     private static final Duration GRACE = Duration.ofMinutes(5);
@@ -78,31 +85,6 @@ public final class Windows {
      * @param changed the other segments
      */
     record Current(long count, List<Integer> changed) {}
-
-    private final RedisCalls calls;
-    private final Topology topology;
-    private final SliceReader slices;
-    private final Bitmaps bitmaps;
-    private final SegmentScripts scripts;
-    private final StoreVersion version;
-    private final Clock clock;
-
-    Windows(
-            RedisCalls calls,
-            Topology topology,
-            SliceReader slices,
-            Bitmaps bitmaps,
-            SegmentScripts scripts,
-            StoreVersion version,
-            Clock clock) {
-        this.version = version;
-        this.calls = calls;
-        this.topology = topology;
-        this.slices = slices;
-        this.bitmaps = bitmaps;
-        this.scripts = scripts;
-        this.clock = clock;
-    }
 
     /** The windows that are live on a day. */
     public static List<Days> liveOn(App app, LocalDate day) {

@@ -18,41 +18,17 @@ import jakarta.inject.Singleton;
 
 /** Opens a {@link Loader} for each import, and a {@link DayBuffer} for rows whose users have their positions. */
 @Singleton
-public final class Loaders {
-    private final Apps apps;
-    private final Revisions revisions;
-    private final Dictionary dictionary;
-    private final DayWrites writes;
-    private final RedisCalls calls;
-    private final Vocabulary vocabulary;
-    private final Compactor compactor;
-    private final KeptCompactor keeping;
-    private final Limits limits;
-    private final LoadListener listener;
-
-    Loaders(
-            Apps apps,
-            Revisions revisions,
-            Dictionary dictionary,
-            DayWrites writes,
-            RedisCalls calls,
-            Vocabulary vocabulary,
-            Compactor compactor,
-            KeptCompactor keeping,
-            Limits limits,
-            LoadListener listener) {
-        this.apps = apps;
-        this.revisions = revisions;
-        this.dictionary = dictionary;
-        this.writes = writes;
-        this.calls = calls;
-        this.vocabulary = vocabulary;
-        this.compactor = compactor;
-        this.keeping = keeping;
-        this.limits = limits;
-        this.listener = listener;
-    }
-
+public record Loaders(
+        Apps apps,
+        Revisions revisions,
+        Dictionary dictionary,
+        DayWrites writes,
+        RedisCalls calls,
+        Vocabulary vocabulary,
+        Compactor compactor,
+        KeptCompactor keeping,
+        Limits limits,
+        LoadListener listener) {
     public Loader open(App app) {
         return open(app, () -> {});
     }

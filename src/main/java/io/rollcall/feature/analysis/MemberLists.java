@@ -21,8 +21,7 @@ import org.jboss.resteasy.reactive.RestResponse;
 
 /** Sends all the users of a set as CSV. They are read as the rows are written, a segment at a time. */
 @Singleton
-public final class MemberLists {
-
+public record MemberLists(Bitmaps bitmaps, SegmentExecutor executor, IdScan ids) {
     private record UserTable(Stream<UserId> users) implements Table {
         @Override
         public List<String> header() {
@@ -33,16 +32,6 @@ public final class MemberLists {
         public Stream<? extends List<?>> rows() {
             return users.map(user -> List.of(user.text()));
         }
-    }
-
-    private final Bitmaps bitmaps;
-    private final SegmentExecutor executor;
-    private final IdScan ids;
-
-    MemberLists(Bitmaps bitmaps, SegmentExecutor executor, IdScan ids) {
-        this.bitmaps = bitmaps;
-        this.executor = executor;
-        this.ids = ids;
     }
 
     /** {@code members} gives the users of any segment. Blocks. */

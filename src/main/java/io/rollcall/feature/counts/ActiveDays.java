@@ -18,24 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the days on which one user was active. */
 @Singleton
-public final class ActiveDays {
+public record ActiveDays(
+        DayIndexes indexes, DayReader dayReader, Dictionary dictionary, Persons persons, Exactness exactness) {
     /** The days of one person. The user is null for a visitor who is not linked. */
     public record OfUser(
             @Nullable String user, List<String> anonymousIds, List<LocalDate> days, boolean everyDay, boolean exact) {}
-
-    private final DayIndexes indexes;
-    private final DayReader dayReader;
-    private final Dictionary dictionary;
-    private final Persons persons;
-    private final Exactness exactness;
-
-    ActiveDays(DayIndexes indexes, DayReader dayReader, Dictionary dictionary, Persons persons, Exactness exactness) {
-        this.indexes = indexes;
-        this.dayReader = dayReader;
-        this.dictionary = dictionary;
-        this.persons = persons;
-        this.exactness = exactness;
-    }
 
     /** Blocks. It takes either kind of id. */
     OfUser of(App app, UserId id, EventFilter filter, Days range) {

@@ -24,30 +24,14 @@ import java.util.stream.IntStream;
 
 /** Counts active users. Every method blocks. */
 @Singleton
-final class ActiveUsers {
+record ActiveUsers(
+        DayIndexes indexes,
+        Counts counts,
+        Audiences audiences,
+        Exactness exactness,
+        SampledCounts sampled,
+        Clock clock) {
     private record Figures(Breakdown users, Predicate<Days> partial) {}
-
-    private final DayIndexes indexes;
-    private final Counts counts;
-    private final Audiences audiences;
-    private final Exactness exactness;
-    private final SampledCounts sampled;
-    private final Clock clock;
-
-    ActiveUsers(
-            DayIndexes indexes,
-            Counts counts,
-            Audiences audiences,
-            Exactness exactness,
-            SampledCounts sampled,
-            Clock clock) {
-        this.indexes = indexes;
-        this.counts = counts;
-        this.audiences = audiences;
-        this.exactness = exactness;
-        this.sampled = sampled;
-        this.clock = clock;
-    }
 
     /** The users who were active on at least {@code minDays} of a window's days. */
     Count count(CountQuestion question, Days window, int minDays) {

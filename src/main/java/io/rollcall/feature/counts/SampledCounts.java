@@ -11,13 +11,7 @@ import java.util.function.Supplier;
 
 /** Estimates the counts that Redis cannot give. */
 @Singleton
-final class SampledCounts {
-    private final Estimates estimates;
-
-    SampledCounts(Estimates estimates) {
-        this.estimates = estimates;
-    }
-
+record SampledCounts(Estimates estimates) {
     /** The counts of some windows in rising order: from Redis or, if that is down, from the sample. Blocks. */
     List<Count> orEstimated(CountQuestion question, List<Days> windows, int minDays, Supplier<List<Count>> fromRedis) {
         try {

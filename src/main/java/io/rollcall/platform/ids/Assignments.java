@@ -15,7 +15,7 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Gives many ids their positions: at home while that has room, and else in the partitions that their hashes pick. */
 @Singleton
-public final class Assignments {
+public record Assignments(HomeDictionary home, HomeFilters filters) {
     /** A new id takes Redis about 10 µs. */
     private static final int IDS_A_LOOKUP = 128;
 
@@ -27,14 +27,6 @@ public final class Assignments {
     /** Runs look-ups in Redis, and gives their replies in the same order. */
     public interface Sender {
         Future<List<Response>> send(List<Lookup> lookups);
-    }
-
-    private final HomeDictionary home;
-    private final HomeFilters filters;
-
-    Assignments(HomeDictionary home, HomeFilters filters) {
-        this.filters = filters;
-        this.home = home;
     }
 
     /** The {@link Position#packed packed} positions of some ids, none of which is direct. */

@@ -22,7 +22,7 @@ import org.apache.commons.collections4.ListUtils;
 
 /** Turns ids into positions and back. */
 @Singleton
-public final class Dictionary {
+public record Dictionary(RedisCalls calls, HomeDictionary home, Assignments assignments) {
     private static final Script LOCATE = new Script("platform/ids/locate.lua");
     private static final Script ASSIGN = new Script("platform/ids/assign.lua");
     private static final Script IDENTIFY = new Script("platform/ids/identify.lua");
@@ -30,16 +30,6 @@ public final class Dictionary {
     private static final String NOT_HOME = "NOTHOME";
     private static final int IDENTIFIED_AT_ONCE = 32;
     private static final int LOOKUPS_AT_ONCE = 8;
-
-    private final RedisCalls calls;
-    private final HomeDictionary home;
-    private final Assignments assignments;
-
-    Dictionary(RedisCalls calls, HomeDictionary home, Assignments assignments) {
-        this.calls = calls;
-        this.home = home;
-        this.assignments = assignments;
-    }
 
     /** The start of the keys of the dictionary that gives out a segment's positions. */
     public static String prefix(App app, int segment) {

@@ -18,20 +18,12 @@ import java.util.function.ObjIntConsumer;
  * walk upwards meets each id, some twice. Every method blocks.
  */
 @Singleton
-public final class IdScan {
+public record IdScan(RedisCalls calls, Dictionary dictionary) {
     private static final Script BUCKETS = new Script("platform/ids/buckets.lua");
     private static final int BUCKETS_AT_ONCE = 32;
     private static final int IDS_AT_ONCE = 4096;
     /** Looking one id up reads a bucket, which has about so many. */
     private static final int IDS_A_BUCKET = 40;
-
-    private final RedisCalls calls;
-    private final Dictionary dictionary;
-
-    IdScan(RedisCalls calls, Dictionary dictionary) {
-        this.calls = calls;
-        this.dictionary = dictionary;
-    }
 
     /** How many positions the dictionary of a segment has given out. */
     public int count(App app, int segment) {

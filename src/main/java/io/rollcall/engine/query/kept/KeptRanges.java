@@ -9,17 +9,7 @@ import jakarta.inject.Singleton;
 
 /** Opens the kept events of some days for a question. */
 @Singleton
-public final class KeptRanges {
-    private final KeptIndexes indexes;
-    private final KeptReader events;
-    private final JointReader rows;
-
-    KeptRanges(KeptIndexes indexes, KeptReader events, JointReader rows) {
-        this.indexes = indexes;
-        this.events = events;
-        this.rows = rows;
-    }
-
+public record KeptRanges(KeptIndexes indexes, KeptReader events, JointReader rows) {
     /** Call it after reading the question's {@link DayIndex}, so that it knows the events of all those rows. Blocks. */
     public KeptRange of(App app, Days days) {
         return new KeptRange(indexes.of(app, days), days, events, rows);

@@ -34,33 +34,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts funnels, as sums over segments. Every method blocks. */
 @Singleton
-final class Funnels {
+record Funnels(
+        DayIndexes indexes,
+        KeptRanges ranges,
+        TagValues tagValues,
+        Audiences audiences,
+        SegmentExecutor executor,
+        Exactness exactness,
+        Clock clock) {
     private static final int MAX_GROUPS = 1000;
-
-    private final DayIndexes indexes;
-    private final KeptRanges ranges;
-    private final TagValues tagValues;
-    private final Audiences audiences;
-    private final SegmentExecutor executor;
-    private final Exactness exactness;
-    private final Clock clock;
-
-    Funnels(
-            DayIndexes indexes,
-            KeptRanges ranges,
-            TagValues tagValues,
-            Audiences audiences,
-            SegmentExecutor executor,
-            Exactness exactness,
-            Clock clock) {
-        this.indexes = indexes;
-        this.ranges = ranges;
-        this.tagValues = tagValues;
-        this.audiences = audiences;
-        this.executor = executor;
-        this.exactness = exactness;
-        this.clock = clock;
-    }
 
     Funnel count(App app, FunnelRule rule, Audience audience, @Nullable String by, @Nullable Period period) {
         Exactness.Watch watch = exactness.watch(app);

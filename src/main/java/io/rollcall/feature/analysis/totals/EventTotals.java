@@ -31,33 +31,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers how many kept events there were, of how many users, and for how much. */
 @Singleton
-final class EventTotals {
+record EventTotals(
+        DayIndexes indexes,
+        KeptRanges ranges,
+        TagValues tagValues,
+        Audiences audiences,
+        SegmentExecutor executor,
+        Exactness exactness,
+        Clock clock) {
     private static final int MAX_CELLS = 50_000;
-
-    private final DayIndexes indexes;
-    private final KeptRanges ranges;
-    private final TagValues tagValues;
-    private final Audiences audiences;
-    private final SegmentExecutor executor;
-    private final Exactness exactness;
-    private final Clock clock;
-
-    EventTotals(
-            DayIndexes indexes,
-            KeptRanges ranges,
-            TagValues tagValues,
-            Audiences audiences,
-            SegmentExecutor executor,
-            Exactness exactness,
-            Clock clock) {
-        this.indexes = indexes;
-        this.ranges = ranges;
-        this.tagValues = tagValues;
-        this.audiences = audiences;
-        this.executor = executor;
-        this.exactness = exactness;
-        this.clock = clock;
-    }
 
     /** Blocks. */
     Totals of(

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists one user's kept events. */
 @Singleton
-public final class UserEvents {
+public record UserEvents(DayIndexes indexes, DayReader days, KeptRanges ranges, Persons persons, Exactness exactness) {
     /**
      * One event.
      *
@@ -70,20 +70,6 @@ public final class UserEvents {
 
     /** The last of a day's events that were asked for, and how many came before them. */
     private record Tail(Deque<Entry> events, long before) {}
-
-    private final DayIndexes indexes;
-    private final DayReader days;
-    private final KeptRanges ranges;
-    private final Persons persons;
-    private final Exactness exactness;
-
-    UserEvents(DayIndexes indexes, DayReader days, KeptRanges ranges, Persons persons, Exactness exactness) {
-        this.indexes = indexes;
-        this.days = days;
-        this.ranges = ranges;
-        this.persons = persons;
-        this.exactness = exactness;
-    }
 
     /** Blocks. */
     EventPage page(App app, UserId user, EventFilter filter, Days range, EventCursor start, int limit) {

@@ -16,17 +16,7 @@ import java.util.Optional;
 
 /** Takes out the rows of an import that did not reach its end, so that a file counts whole or not at all. */
 @Singleton
-final class FailedImports {
-    private final ImportLog log;
-    private final Apps apps;
-    private final DayRemovals removals;
-
-    FailedImports(ImportLog log, Apps apps, DayRemovals removals) {
-        this.log = log;
-        this.apps = apps;
-        this.removals = removals;
-    }
-
+record FailedImports(ImportLog log, Apps apps, DayRemovals removals) {
     /** For one of this instance. If this fails too, its lease runs out, and {@link #sweep} takes over. Blocks. */
     void undo(App app, ImportRun run, RuntimeException cause) {
         String id = run.id();

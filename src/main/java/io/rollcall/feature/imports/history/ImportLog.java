@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The imports of the last days, in Redis. One that runs holds a lease, which its instance renews. Every method blocks. */
 @Singleton
-public final class ImportLog {
+public record ImportLog(RedisCalls calls, Clock clock) {
     static final Duration LEASE = Duration.ofSeconds(15);
 
     private static final Duration KEPT = ImportIds.UNDOABLE;
@@ -52,14 +52,6 @@ public final class ImportLog {
 
     /** An import that is neither complete nor taken out. */
     record Unfinished(String incarnation, String id) {}
-
-    private final RedisCalls calls;
-    private final Clock clock;
-
-    ImportLog(RedisCalls calls, Clock clock) {
-        this.calls = calls;
-        this.clock = clock;
-    }
 
     /** The newest first. */
     public List<ImportEntry> list(App app) {

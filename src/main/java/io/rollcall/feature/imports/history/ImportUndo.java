@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes an import out of its app. Its rows carry its id, so whatever else recorded the same events keeps them. */
 @Singleton
-public final class ImportUndo {
+public record ImportUndo(ImportLog log, RunningImports running, DayRemovals removals, LinkRemovals links) {
     private static final Duration WAIT = ImportLog.LEASE.multipliedBy(2);
     private static final long POLL_MILLIS = 50;
 
@@ -35,18 +35,6 @@ public final class ImportUndo {
             long links,
             long movedUsers,
             boolean dryRun) {}
-
-    private final ImportLog log;
-    private final RunningImports running;
-    private final DayRemovals removals;
-    private final LinkRemovals links;
-
-    ImportUndo(ImportLog log, RunningImports running, DayRemovals removals, LinkRemovals links) {
-        this.log = log;
-        this.running = running;
-        this.removals = removals;
-        this.links = links;
-    }
 
     /** It can be run again after a failure. Blocks. */
     public UndoneImport undo(App app, String id, boolean dryRun) throws InterruptedException {

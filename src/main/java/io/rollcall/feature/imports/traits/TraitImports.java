@@ -26,24 +26,11 @@ import java.util.stream.IntStream;
 
 /** Sets users' traits from a file. */
 @Singleton
-public final class TraitImports {
+public record TraitImports(
+        TraitCodes codes, TraitPages pages, TraitWriter writer, TraitBacklog backlog, RedisCalls calls) {
     private static final int ROWS_AT_ONCE = 8192;
     /** About 10 MB. Each write covers whole pages, so a larger one makes fewer. */
     private static final int MAX_HELD = 1 << 20;
-
-    private final TraitCodes codes;
-    private final TraitPages pages;
-    private final TraitWriter writer;
-    private final TraitBacklog backlog;
-    private final RedisCalls calls;
-
-    TraitImports(TraitCodes codes, TraitPages pages, TraitWriter writer, TraitBacklog backlog, RedisCalls calls) {
-        this.codes = codes;
-        this.pages = pages;
-        this.writer = writer;
-        this.backlog = backlog;
-        this.calls = calls;
-    }
 
     /** Blocks. */
     public TraitReport load(App app, TraitOptions options, InputStream body, SizeLimits sizes) throws IOException {

@@ -85,7 +85,10 @@ public final class Journeys implements Scenario {
             run.report.figure("… Redis, once it has settled", Unit.MB, redis.settledBytes() / 1e6, Target.NONE);
 
             run.report.figure(
-                    "… of which the table of ids, for each row", Unit.BYTES, redis.bytes("*:kept:ids:*") / (double) rows, Target.NONE);
+                    "… of which the table of ids, for each row",
+                    Unit.BYTES,
+                    redis.bytes("*:kept:ids:*") / (double) rows,
+                    Target.NONE);
             long lastDay = table.figures("SELECT max(time)::DATE - DATE '1970-01-01' FROM events")
                     .getOrDefault("", 0L);
             JourneyQuestions questions = new JourneyQuestions(LocalDate.ofEpochDay(lastDay));
@@ -99,7 +102,10 @@ public final class Journeys implements Scenario {
                 Bodies.importCsv(rollcall.app("shop", 0), ShopLog.TAGS + "&id=none", csv);
                 redis.settledBytes();
                 run.report.figure(
-                        at("A kept event without its id", rows), Unit.BYTES, redis.bytes("*:kept:*") / (double) rows, Target.atMost(8));
+                        at("A kept event without its id", rows),
+                        Unit.BYTES,
+                        redis.bytes("*:kept:*") / (double) rows,
+                        Target.atMost(8));
             }
             return cost;
         }
