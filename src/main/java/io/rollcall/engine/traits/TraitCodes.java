@@ -128,8 +128,8 @@ public record TraitCodes(RedisCalls calls, StoreVersion version) {
                     .arg(name)
                     .arg(Stamps.random())
                     .arg(MAX_TRAITS)
-                    .arg(MAX_VALUES)
-                    .args(some);
+                    .arg(MAX_VALUES);
+            some.forEach(value -> call.arg(value).arg(digest(value)));
             Response reply = calls.awaitDurably(call);
             for (int i = 0; reply != null && i < some.size(); i++) {
                 Response code = reply.get(i + 1);
@@ -143,12 +143,20 @@ public record TraitCodes(RedisCalls calls, StoreVersion version) {
         return codes;
     }
 
-    /** Whether some values still have these codes. A writer asks afterwards, since a value may be retired at any time. */
-    public boolean stillHold(Map<String, Trait.Code> codes) {
+    /**
+     * Brings back those of some admitted values that an erasure has retired meanwhile, since nobody had them yet. A writer
+     * calls it afterwards. It is false if the codes no longer hold, as when their trait was deleted.
+     */
+    public boolean confirm(Map<String, Trait.Code> codes) {
         Trait trait = codes.values().stream().map(Trait.Code::trait).findAny().orElse(null);
-        Map<String, Integer> now = trait == null ? Map.of() : known(trait, codes.keySet());
-        return codes.entrySet().stream()
-                .allMatch(code -> code.getValue().number() == now.getOrDefault(code.getKey(), 0));
+        if (trait == null) {
+            return true;
+        }
+        Map<String, Integer> now = known(trait, codes.keySet());
+        return now.size() == codes.size()
+                && (codes.entrySet().stream()
+                                .allMatch(code -> code.getValue().number() == now.getOrDefault(code.getKey(), 0))
+                        || admit(trait.app(), trait.name(), codes.keySet()).equals(codes));
     }
 
     /** Forgets the values that nobody has, since they may be personal. One who was given one meanwhile keeps it. */

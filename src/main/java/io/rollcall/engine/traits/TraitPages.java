@@ -141,7 +141,8 @@ public record TraitPages(RedisCalls calls) {
     void forgetChange(Trait trait, Position user) {
         calls.await(Call.to(user.partition(), Command.ZREM)
                 .arg(trait.changesKey(user.segment()))
-                .arg(user.offset()));
+                .arg(user.offset())
+                .arg(user.offset() + "!"));
     }
 
     /** Takes codes from the users who still have them, even at {@code maxmemory}. */

@@ -12,6 +12,7 @@ import io.rollcall.platform.app.App;
 import io.rollcall.platform.app.Apps;
 import io.rollcall.platform.app.Revisions;
 import io.rollcall.platform.errors.Refusal;
+import io.rollcall.platform.ids.Dictionary;
 import io.rollcall.platform.ids.Erasable;
 import io.rollcall.platform.ids.Position;
 import jakarta.inject.Singleton;
@@ -26,6 +27,7 @@ final class LateWrites {
 
     private final List<Erasable> holders;
     private final List<PendingWrites> pending;
+    private final Dictionary dictionary;
     private final Apps apps;
     private final Revisions revisions;
     private final Map<Place, String> appsOfUnswept = new ConcurrentHashMap<>();
@@ -35,10 +37,12 @@ final class LateWrites {
             KeptRemovals kept,
             Traits traits,
             @All List<PendingWrites> pending,
+            Dictionary dictionary,
             Apps apps,
             Revisions revisions) {
         holders = List.of(days, kept, traits);
         this.pending = pending;
+        this.dictionary = dictionary;
         this.apps = apps;
         this.revisions = revisions;
     }
@@ -65,11 +69,23 @@ final class LateWrites {
                 if (app == null || !app.incarnation().equals(place.incarnation())) {
                     appsOfUnswept.remove(place);
                 } else if (isQuiet(app)) {
-                    sweep(app, place.position());
+                    sweepIfStillFree(app, place);
                 }
             });
         } catch (Refusal e) {
             Log.debugf("An erased user's position will be swept later: %s", e.detail());
+        }
+    }
+
+    /** A failover may have taken the position back meanwhile, and given it to someone else. */
+    private void sweepIfStillFree(App app, Place place) {
+        Position position = place.position();
+        if (dictionary
+                .identify(app, position.segment(), new int[] {position.offset()})
+                .isEmpty()) {
+            sweep(app, position);
+        } else {
+            appsOfUnswept.remove(place);
         }
     }
 

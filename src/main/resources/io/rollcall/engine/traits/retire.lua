@@ -7,6 +7,6 @@ if back == '1' then
   redis.call('HINCRBY', key, 'count', redis.call('HSET', key, ':' .. code, value))
 elseif redis.call('HDEL', key, ':' .. code) == 1 then
   if redis.call('HGET', key, '=' .. value) == code then redis.call('HDEL', key, '=' .. value) end
-  redis.call('HSET', key, '-' .. digest, '')
+  redis.call('HSET', key, '-' .. digest, code)
   redis.call('HINCRBY', key, 'count', -1)
 end

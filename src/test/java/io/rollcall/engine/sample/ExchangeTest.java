@@ -208,6 +208,8 @@ class ExchangeTest {
         one.record(YESTERDAY, 0, 40_000);
         one.record(TODAY, 0, 10);
         one.delete(YESTERDAY);
+        // The journal has given it the events of other tests too.
+        one.sample.forgetApps(any -> !any.equals(app));
         long grown = new SampleLog(calls, name).read(LogPosition.START).grown();
 
         one.exchange.compact();

@@ -106,6 +106,9 @@ class ImportedAmountsTest {
     @Test
     void currenciesComeFromAColumnOrFromBesideTheNumber() {
         ok(send(app, "user,date,revenue,currency\n1,2026-03-04,1,eur\n2,2026-03-04,2 USD,\n3,2026-03-04,4,\n", ""));
+        assertEquals(
+                400,
+                send(app, "user,date,revenue\n4,2026-03-04,8\n", "currency=ccy").statusCode());
         ok(send(app, "user,date,revenue\n4,2026-03-04,8\n", "currency=eur"));
 
         assertEquals(Map.of("EUR", 9, "USD", 2, "(none)", 4), totals(app).getMap("byCurrency"));

@@ -85,6 +85,12 @@ class TraitsTest {
 
         assertEquals(List.of(0, 1), often.path("by.web.histogram"));
         assertEquals(List.of(1, 0), often.path("by.ios.histogram"));
+
+        // Many values are read a part at a time, and these come before both.
+        for (int n = 0; n < 70; n++) {
+            ok(app.post("events", Map.of("user", 1, "time", "2026-03-03", "tags", Map.of("os", "a" + n))));
+        }
+        assertEquals(List.of(0, 1), ok(app.get("stickiness?by=os&" + RANGE)).path("by.web.histogram"));
     }
 
     @Test

@@ -76,7 +76,7 @@ public record TraitWriter(TraitCodes codes, TraitPages pages, Dictionary diction
                         : users.stream().map(id -> linked.getOrDefault(id, id)).toList());
     }
 
-    /** Has a trait written with the codes of those values that have room, again if one was retired meanwhile. */
+    /** Has a trait written with the codes of those values that have room, again if the trait was deleted meanwhile. */
     private Map<String, Trait.Code> withCodes(
             App app, String name, Collection<String> values, BiConsumer<Trait, Map<String, Trait.Code>> writer) {
         while (true) {
@@ -86,7 +86,7 @@ public record TraitWriter(TraitCodes codes, TraitPages pages, Dictionary diction
                     .findAny()
                     .or(() -> codes.find(app, name))
                     .ifPresent(trait -> writer.accept(trait, admitted));
-            if (codes.stillHold(admitted)) {
+            if (codes.confirm(admitted)) {
                 return admitted;
             }
         }

@@ -14,6 +14,7 @@ import io.rollcall.engine.query.SelectedEvents;
 import io.rollcall.engine.query.TagValues;
 import io.rollcall.engine.sets.Bits;
 import io.rollcall.engine.traits.UserGroups;
+import io.rollcall.feature.analysis.FirstTouch;
 import io.rollcall.platform.time.Days;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -59,16 +60,28 @@ record Tables(
     /** Puts each user under the first value that they had on the index's days, so that the groups add up. */
     private UserGroups byFirstValue(DayIndex index, String by) {
         List<Split.Label> labels = tagValues.withoutNone(index.app(), index.filter(), by);
-        Split split = new Split(List.of(labels));
-        indexes.requireTags(index, split.keys());
-        return UserGroups.byFirst(
-                Split.names(labels),
-                (segment, found) ->
-                        joint.days(List.of(new SelectedEvents(index, split)), segment, index.days(), (day, users) -> {
-                            for (int value = 0; value < labels.size(); value++) {
-                                found.accept(users.get(0).get(value), value);
-                            }
-                        }));
+        indexes.requireTags(index, new Split(List.of(labels)).keys());
+        // So many sets may not fit in the heap at once, and each day must be done with before the next.
+        List<Days> runs = labels.size() <= FirstTouch.GROUPS_AT_ONCE
+                ? List.of(index.days())
+                : index.days().stream().map(Days::of).toList();
+        return UserGroups.byFirst(Split.names(labels), (segment, found) -> {
+            for (Days run : runs) {
+                for (int from = 0; from < labels.size(); from += FirstTouch.GROUPS_AT_ONCE) {
+                    int first = from;
+                    var some = labels.subList(from, Math.min(labels.size(), from + FirstTouch.GROUPS_AT_ONCE));
+                    joint.days(
+                            List.of(new SelectedEvents(index, new Split(List.of(some)))),
+                            segment,
+                            run,
+                            (day, users) -> {
+                                for (int value = 0; value < some.size(); value++) {
+                                    found.accept(users.get(0).get(value), first + value);
+                                }
+                            });
+                }
+            }
+        });
     }
 
     /** With a null for {@code asked}, the figures depend on more than the days and the audience, and are not remembered. */

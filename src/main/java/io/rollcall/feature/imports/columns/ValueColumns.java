@@ -7,6 +7,7 @@ import io.rollcall.feature.imports.exports.Export;
 import io.rollcall.platform.files.table.Cells;
 import io.rollcall.platform.files.table.ColumnNames;
 import io.rollcall.platform.files.table.InputTable;
+import java.util.Currency;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -23,7 +24,14 @@ public final class ValueColumns {
     static final List<String> NAMES =
             Stream.of(IDS, AMOUNTS, List.of(Tag.CURRENCY)).flatMap(List::stream).toList();
 
-    private static final Predicate<String> CODE = Pattern.compile("[A-Za-z]{3}").asMatchPredicate();
+    private static final Set<String> CURRENCIES = Currency.getAvailableCurrencies().stream()
+            .map(Currency::getCurrencyCode)
+            .collect(Collectors.toUnmodifiableSet());
+
+    /** In small letters only a known code will do, since anything else is likelier a mistyped column. */
+    private static final Predicate<String> CODE = Pattern.compile("[A-Z]{3}")
+            .asMatchPredicate()
+            .or(code -> CURRENCIES.contains(code.toUpperCase(Locale.ROOT)));
 
     /** Of the first rows that differ, so many must differ in their ids. */
     private static final double MIN_SHARE_OF_DIFFERENT_IDS = 0.9;

@@ -80,8 +80,8 @@ public record TraitImports(
         });
         targets.forEach(Target::flush);
         sameRedis.run();
-        if (!targets.stream().allMatch(target -> codes.stillHold(target.admitted))) {
-            throw new Conflict("a trait or a value was deleted while the file was written; send it again");
+        if (!targets.stream().allMatch(target -> codes.confirm(target.admitted))) {
+            throw new Conflict("a trait was deleted while the file was written; send it again");
         }
     }
 
