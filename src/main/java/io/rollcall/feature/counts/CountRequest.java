@@ -2,7 +2,7 @@ package io.rollcall.feature.counts;
 
 import io.rollcall.engine.model.EventFilter;
 import io.rollcall.engine.query.Audience;
-import io.rollcall.platform.app.Apps;
+import io.rollcall.platform.app.App;
 import io.rollcall.platform.http.Params;
 import java.util.List;
 import org.jboss.resteasy.reactive.RestPath;
@@ -27,9 +27,8 @@ public record CountRequest(
     }
 
     /** Blocks. */
-    CountQuestion question(Apps apps) {
-        return new CountQuestion(
-                apps.get(app), EventFilter.parse(event, tag), whom(), by, Params.bool("untagged", untagged));
+    CountQuestion question(App found) {
+        return new CountQuestion(found, EventFilter.parse(event, tag), whom(), by, Params.bool("untagged", untagged));
     }
 
     private Audience.Names whom() {

@@ -20,7 +20,6 @@ import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -95,7 +94,7 @@ public final class CountsResource {
             @RestQuery @Nullable String to,
             @RestQuery @Nullable String minDays) {
         return queries.run(() -> {
-            CountQuestion question = request.question(apps);
+            CountQuestion question = request.question(apps.get(request.app()));
             Days days = dates.range(question.app(), from, to);
             int least = "all".equalsIgnoreCase(minDays)
                     ? days.length()
@@ -116,7 +115,7 @@ public final class CountsResource {
             @RestQuery @Nullable String to) {
         Metric asked = Params.choice("metric", metric, MetricName.DAU).over(window);
         return queries.run(() -> {
-            CountQuestion question = request.question(apps);
+            CountQuestion question = request.question(apps.get(request.app()));
             return activeUsers.series(question, asked, dates.range(question.app(), from, to));
         });
     }
@@ -139,22 +138,17 @@ public final class CountsResource {
     }
 
     private Uni<Count> count(CountRequest request, Metric metric, @Nullable String date) {
-        Supplier<Count> count = () -> {
-            CountQuestion question = request.question(apps);
-            App app = question.app();
-            return activeUsers.countOrEstimate(question, metric.on(app, dates.day(app, "date", date)), 1);
-        };
-        boolean live = request.isPlain()
-                && apps.cached(request.app())
-                        .filter(app -> isLive(app, metric, date))
-                        .isPresent();
-        return live ? queries.runLive(count) : queries.run(count);
+        // Found from the event loop, which saves today's count two changes of thread.
+        return apps.find(request.app()).chain(app -> {
+            Days window = metric.on(app, dates.day(app, "date", date));
+            Supplier<Count> count = () -> activeUsers.countOrEstimate(request.question(app), window, 1);
+            return request.isPlain() && isLive(app, window) ? queries.runLive(count) : queries.run(count);
+        });
     }
 
     /** Whether a window is today's, and has no day that is due for the archive. */
-    private boolean isLive(App app, Metric metric, @Nullable String date) {
-        LocalDate today = dates.day(app, "date", null);
-        Days window = metric.on(app, dates.day(app, "date", date));
-        return window.contains(today) && window.length() <= app.settings().hotDays();
+    private boolean isLive(App app, Days window) {
+        return window.contains(dates.day(app, "date", null))
+                && window.length() <= app.settings().hotDays();
     }
 }

@@ -16,6 +16,9 @@ local function highest(offsets, top)
   return top
 end
 
+-- Kept from one call to the next, since growing a table takes longer than filling it.
+local bitfield_arguments = {}
+
 -- Sets or clears bits of a string that is long enough, and returns the offsets that changed.
 local function put_dense(key, offsets, bit)
   local before = 1 - bit
@@ -24,12 +27,12 @@ local function put_dense(key, offsets, bit)
   end
   local changed, count = {}, 0
   for from = 1, #offsets, 1024 do
-    local arguments, n = {}, 0
+    local arguments, n = bitfield_arguments, 0
     for i = from, math.min(#offsets, from + 1023) do
       arguments[n + 1], arguments[n + 2], arguments[n + 3], arguments[n + 4] = 'SET', 'u1', offsets[i], bit
       n = n + 4
     end
-    local old = redis.call('BITFIELD', key, unpack(arguments))
+    local old = redis.call('BITFIELD', key, unpack(arguments, 1, n))
     for i = 1, #old do
       if old[i] == before then
         count = count + 1

@@ -71,7 +71,8 @@ class LargeDayIT {
 
     private static void assertFigures(TestApp app, int users) {
         assertEquals(users, app.count("dau?event=view&date=" + DAY));
-        Map<String, Integer> split = ok(app.get("dau?by=t0&untagged=true&date=" + DAY)).path("by");
+        Map<String, Integer> split =
+                ok(app.get("dau?by=t0&untagged=true&date=" + DAY)).path("by");
         assertEquals(users, split.values().stream().mapToInt(count -> count).sum());
         assertEquals(users, ok(app.get("totals?from=" + DAY)).<Integer>path("events"));
     }
