@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -44,6 +45,7 @@ public final class Compactor {
 
     private static final int PASS_BYTES = 1 << 20;
     private static final int MAX_COMBINATION_BYTES = 16 << 20;
+    private static final int MAX_PARSED_BYTES = 8 << 20;
     private static final int MAX_PASSES = 1 << 16;
     private static final int SMALL_BYTES = 64 << 10;
     private static final int FIELDS_AT_ONCE = 256;
@@ -53,6 +55,11 @@ public final class Compactor {
     private final RedisCalls calls;
     private final int maxCombinations;
     private final DueSlices tails;
+
+    /** One slice after another has the same combinations, and reading their keys would be most of the work. */
+    private final Map<String, Combination> parsed = new ConcurrentHashMap<>();
+
+    private final AtomicLong parsedBytes = new AtomicLong();
     private final Map<String, LocalDate> oldestWritten = new ConcurrentHashMap<>();
 
     Compactor(SliceReader reader, DayWrites writes, RedisCalls calls, Leases leases, Limits limits) {
@@ -79,6 +86,7 @@ public final class Compactor {
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void compactDue() {
         tails.compact(this::compact);
+        forgetParsed();
     }
 
     /**
@@ -155,7 +163,7 @@ public final class Compactor {
         }
     }
 
-    private static @Nullable Rows gather(List<Piece> blocks, int passes, int pass) {
+    private @Nullable Rows gather(List<Piece> blocks, int passes, int pass) {
         CombinationNumbers numbers = new CombinationNumbers();
         Rows rows = new Rows(numbers);
         for (Piece block : blocks) {
@@ -169,7 +177,7 @@ public final class Compactor {
                     hash += hashes[row.part(n)];
                 }
                 if (Math.floorMod(hash, passes) == pass) {
-                    int number = numbers.of(row.key());
+                    int number = numbers.of(row.key(), this::parse);
                     row.forEach(offset -> rows.add(number, offset));
                 }
             }
@@ -178,6 +186,22 @@ public final class Compactor {
             }
         }
         return rows;
+    }
+
+    private Combination parse(String key) {
+        if (parsedBytes.get() > MAX_PARSED_BYTES) {
+            forgetParsed();
+        }
+        return parsed.computeIfAbsent(key, absent -> {
+            Combination combination = Combination.parse(key);
+            parsedBytes.addAndGet(combination.bytes());
+            return combination;
+        });
+    }
+
+    private void forgetParsed() {
+        parsed.clear();
+        parsedBytes.set(0);
     }
 
     void deleted(@Observes AppDeleted deleted) {

@@ -5,7 +5,6 @@ import io.rollcall.engine.kept.blocks.Labeller;
 import io.rollcall.engine.model.Amounts;
 import java.time.LocalDate;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
@@ -22,8 +21,9 @@ public final class KeptCursor {
 
     private final Queue<SliceCursor> unopened;
     private final boolean byUser;
-    private final PriorityQueue<SliceCursor> waiting = new PriorityQueue<>(Comparator.comparingInt(SliceCursor::user)
-            .thenComparing(slice -> slice.id().day()));
+    private final PriorityQueue<SliceCursor> waiting = new PriorityQueue<>((a, b) -> a.user() != b.user()
+            ? Integer.compare(a.user(), b.user())
+            : a.id().day().compareTo(b.id().day()));
     private @Nullable SliceCursor current;
     private long epoch;
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Numbers the combinations that one job meets, so that it can sort and compare numbers. It is for one thread at a time. */
 public final class CombinationNumbers {
@@ -25,8 +26,13 @@ public final class CombinationNumbers {
 
     /** The number of the combination that has this key. */
     public int of(String key) {
+        return of(key, Combination::parse);
+    }
+
+    /** The same for a caller who has a quicker way to read a key. */
+    public int of(String key, Function<String, Combination> parser) {
         Integer known = numbers.get(key);
-        return known != null ? known : of(Combination.parse(key));
+        return known != null ? known : of(parser.apply(key));
     }
 
     public Combination get(int number) {
