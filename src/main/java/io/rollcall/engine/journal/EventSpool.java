@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts events aside in numbered piles, in bounded memory and a temporary file. It is for one thread. */
 public final class EventSpool implements AutoCloseable {
     private static final int MAX_HELD = 32_768;
+    private static final int MAX_KNOWN_BYTES = 8 << 20;
 
     /** A record in the file. */
     private record Written(long position, int bytes) {}
@@ -27,6 +28,9 @@ public final class EventSpool implements AutoCloseable {
     private final List<Batch> held = new ArrayList<>();
     private final List<List<Written>> written = new ArrayList<>();
     private @Nullable FileChannel file;
+
+    /** The piles have the same combinations, so each is read once for all. */
+    private CombinationNumbers known = new CombinationNumbers();
 
     public EventSpool(int piles) {
         for (int pile = 0; pile < piles; pile++) {
@@ -53,8 +57,7 @@ public final class EventSpool implements AutoCloseable {
 
     /** Gives what a pile holds, in the order in which it came. */
     public void read(int pile, Consumer<Batch> reader) {
-        CombinationNumbers known = new CombinationNumbers();
-        written.get(pile).forEach(place -> reader.accept(Uncheck.get(() -> read(place, known))));
+        written.get(pile).forEach(place -> reader.accept(Uncheck.get(() -> read(place))));
         reader.accept(held.get(pile));
     }
 
@@ -74,7 +77,10 @@ public final class EventSpool implements AutoCloseable {
         return place;
     }
 
-    private Batch read(Written place, CombinationNumbers known) throws IOException {
+    private Batch read(Written place) throws IOException {
+        if (known.bytes() > MAX_KNOWN_BYTES) {
+            known = new CombinationNumbers();
+        }
         ByteBuffer record = ByteBuffer.allocate(place.bytes());
         IOUtils.readFully(Objects.requireNonNull(file).position(place.position()), record);
         return RecordFormat.read(record.flip(), 0, known).orElseThrow();
